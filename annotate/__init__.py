@@ -1,0 +1,1 @@
+"""The platform: Django apps that collect labels and turn them into gold."""

@@ -1,0 +1,1 @@
+"""The science of failure attribution, in plain Python with no database."""

@@ -1,0 +1,91 @@
+"""What people and models say about a log."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from attribution.logs import Log
+from attribution.values import Value
+
+
+class Mark(Value):
+    """One person's claim that one step is a failure."""
+
+    step: int = Field(ge=0)
+    reason: str = ""
+    ideal_action: str = ""
+    category: str = ""
+    quote: str = ""
+    decisive: bool = False
+
+
+class Annotation(Value):
+    """One person's whole reading of one log. A step without a mark is no failure."""
+
+    annotator: str
+    marks: tuple[Mark, ...] = ()
+
+
+class Perspective(Value):
+    """A mark, seen from the step that it is about."""
+
+    annotator: str
+    category: str = ""
+    reason: str = ""
+    ideal_action: str = ""
+    quote: str = ""
+    decisive: bool = False
+
+
+class Point(Value):
+    """One statement of a merged text, with the annotators whose marks it comes from."""
+
+    text: str
+    sources: tuple[str, ...]
+
+
+class Merge(Value):
+    """How the reason and the ideal action of a gold step were made."""
+
+    method: Literal["verbatim", "model"] = "verbatim"
+    note: str = Field("", description="Why several perspectives were kept verbatim.")
+    model: str | None = None
+    prompt_version: str | None = None
+    reason: tuple[Point, ...] = ()
+    ideal_action: tuple[Point, ...] = ()
+
+
+class GoldStep(Value):
+    step: int = Field(ge=0)
+    agent: str
+    votes: int = Field(ge=1)
+    consensus: float
+    rank: int
+    reason: str = ""
+    ideal_action: str = ""
+    merge: Merge = Merge()
+    perspectives: tuple[Perspective, ...] = ()
+
+
+class GoldLog(Log):
+    """A log with everyone who submitted a reading of it, and its marked steps in ranked order."""
+
+    annotators: tuple[str, ...]
+    gold: tuple[GoldStep, ...]
+
+
+class PredictedStep(Value):
+    step: int | None = Field(description="Null where a model named an agent but no step.")
+    agent: str | None = None
+    confidence: float | None = None
+    category: str = ""
+    reason: str = ""
+    ideal_action: str = ""
+
+
+class Prediction(Value):
+    """One sample: a model's one try on one log, with the steps in its own order."""
+
+    log: str
+    sample: int = 0
+    steps: tuple[PredictedStep, ...] = ()
