@@ -1,0 +1,20 @@
+"""How commands tell people about their input."""
+
+import re
+
+import click
+
+from attribution.formats import Problem
+
+# Messages quote files, whose escape codes and direction marks could otherwise redraw the terminal.
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def harmless(text: str) -> str:
+    """Spell control characters out, so that the text is one plain line on a terminal."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def report(problem: Problem) -> None:
+    """Print an error or a warning to standard error."""
+    click.echo(f"{problem.severity}: {harmless(str(problem))}", err=True)
