@@ -1,0 +1,81 @@
+"""A model behind an HTTP API, named as PROVIDER:NAME."""
+
+import os
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import Any, cast
+
+from attribution.formats.text import clean_text
+from attribution.llm.budget import SMALLEST_CONTEXT, Budget, was_truncated
+from attribution.llm.endpoint import Endpoint
+from attribution.llm.model import Failure, Model, ModelError, Question, Reply, Shape
+from attribution.llm.parsing import parse_answer
+from attribution.llm.provider import Completion, Provider
+
+HOSTED_CONTEXT = 128_000
+LOCAL_CONTEXT = 4096
+"""Ollama's smallest default, assumed of any server that is not the provider's own."""
+
+# Modules are named, not imported, because each SDK takes a second or two to load.
+_PROVIDERS = {
+    "openai": ("attribution.llm.openai_chat", "https://api.openai.com/v1"),
+    "anthropic": ("attribution.llm.anthropic_messages", "https://api.anthropic.com"),
+}
+
+
+def connect(
+    spec: str,
+    *,
+    base_url: str | None = None,
+    context_tokens: int | None = None,
+    timeout: float = 300.0,
+) -> Model:
+    """Check the settings, without any request. ValueError says what is wrong with them."""
+    provider, _, name = (part.strip() for part in spec.partition(":"))
+    if provider not in _PROVIDERS or not name:
+        raise ValueError(
+            "Name the model as openai:NAME or anthropic:NAME. "
+            "For Ollama or llama.cpp, use openai:NAME with the server's base URL."
+        )
+    if context_tokens is not None and context_tokens < SMALLEST_CONTEXT:
+        raise ValueError(f"The model's context must be at least {SMALLEST_CONTEXT:,} tokens.")
+    if not timeout > 0:
+        raise ValueError("The model's timeout must be more than 0 seconds.")
+    module, hosted_url = _PROVIDERS[provider]
+    endpoint = Endpoint.parse(
+        base_url or os.environ.get(f"{provider.upper()}_BASE_URL") or hosted_url,
+        hosted_url=hosted_url,
+        key_variable=f"{provider.upper()}_API_KEY",
+        timeout=timeout,
+    )
+    budget = Budget(context_tokens or (HOSTED_CONTEXT if endpoint.hosted else LOCAL_CONTEXT))
+    return RemoteModel(f"{provider}:{name}", budget, module, endpoint)
+
+
+@dataclass(frozen=True)
+class RemoteModel:
+    name: str
+    budget: Budget
+    module: str = field(repr=False)
+    endpoint: Endpoint = field(repr=False)
+
+    def ask(self, question: Question[Shape]) -> Reply[Shape]:
+        if question.estimate_tokens() > self.budget.prompt_tokens:
+            return Reply(Failure.TOO_LONG)
+        completion = self._complete(question)
+        text = self.endpoint.redact(clean_text(completion.text))
+        failure = completion.failure
+        if was_truncated(question.system_prompt + question.material, completion.input_tokens):
+            failure = Failure.TRUNCATED
+        answer = failure or parse_answer(text, question.shape)
+        return Reply(answer, text, completion.input_tokens, completion.output_tokens)
+
+    def _complete(self, question: Question[Any]) -> Completion:
+        provider = cast(Provider, import_module(self.module))
+        model = self.name.partition(":")[2]
+        try:
+            return provider.complete(self.endpoint, model, question, self.budget.reply_tokens)
+        except ModelError as error:
+            # "from None" only hides the SDK's error, which holds the key and the server's words.
+            error.__context__ = None
+            raise
