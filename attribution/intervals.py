@@ -20,7 +20,7 @@ SEED = 0
 TAIL = 0.025
 """The share of resamples beyond each end of an interval."""
 
-_DRAWS_AT_ONCE = 1 << 17
+_DRAWS_AT_ONCE = 1 << 15
 
 
 class Bootstrap:
@@ -71,6 +71,7 @@ def ratio(part: Floats, whole: Floats) -> Floats:
 
 def _resampled_sums(rows: Floats) -> Floats:
     logs = len(rows)
+    columns = np.ascontiguousarray(rows.T)
     random = np.random.default_rng(SEED)
     sums = np.empty((RESAMPLES, rows.shape[1]))
     batch = max(1, _DRAWS_AT_ONCE // logs)
@@ -80,5 +81,6 @@ def _resampled_sums(rows: Floats) -> Floats:
         # Shifting each resample into a range of its own lets one bincount serve the batch.
         drawn += logs * np.arange(size)[:, np.newaxis]
         times_drawn = np.bincount(drawn.ravel(), minlength=size * logs).reshape(size, logs)
-        sums[start : start + size] = times_drawn.astype(np.float64) @ rows
+        # Not `@`: its threads are several times slower on a busy machine at these sizes.
+        sums[start : start + size] = np.einsum("rl,cl->rc", times_drawn.astype(np.float64), columns)
     return sums
