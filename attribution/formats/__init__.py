@@ -1,6 +1,36 @@
 """Reading logs, labels and predictions from files, and writing them in our format."""
 
+from attribution.formats.duplicates import without_duplicates
+from attribution.formats.files import InputFile, list_files
+from attribution.formats.limits import Limits
+from attribution.formats.log_format import ReadLog
+from attribution.formats.names import AmbiguousLog, LogNames, UnknownLog, distinct_id
+from attribution.formats.predictions import read_predictions
 from attribution.formats.problems import Problem
+from attribution.formats.reading import read_gold, read_logs
+from attribution.formats.registry import LOG_FORMATS
+from attribution.formats.sheets import Sheet, SheetEntry, read_label_sheets
 from attribution.formats.text import clean_text
+from attribution.formats.writing import dump_line
 
-__all__ = ["Problem", "clean_text"]
+__all__ = [
+    "LOG_FORMATS",
+    "AmbiguousLog",
+    "InputFile",
+    "Limits",
+    "LogNames",
+    "Problem",
+    "ReadLog",
+    "Sheet",
+    "SheetEntry",
+    "UnknownLog",
+    "clean_text",
+    "distinct_id",
+    "dump_line",
+    "list_files",
+    "read_gold",
+    "read_label_sheets",
+    "read_logs",
+    "read_predictions",
+    "without_duplicates",
+]

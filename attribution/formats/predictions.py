@@ -1,0 +1,150 @@
+"""Reads one run's predictions."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from attribution.formats.documents import Document
+from attribution.formats.fields import Note, build, fields_of
+from attribution.formats.files import InputFile
+from attribution.formats.inputs import read_inputs
+from attribution.formats.limits import DEFAULT_LIMITS, Limits
+from attribution.formats.prediction_text import is_whole_run, read_blocks
+from attribution.formats.problems import Problem, Refusal, error, quoted, warning
+from attribution.formats.rashomon import require_known_version
+from attribution.formats.records import Record
+from attribution.formats.sources import Source
+from attribution.formats.spelling import says_nothing, whole_number
+from attribution.labels import PredictedStep, Prediction
+
+_SMALLEST = '{"log": "...", "steps": [{"step": 4}]}'
+
+
+def read_predictions(
+    file: InputFile, *, limits: Limits = DEFAULT_LIMITS
+) -> Iterator[Prediction | Problem]:
+    """Each sample in our JSON Lines or Who&When's text, with its log named as it was written."""
+    read = partial(_read_source, samples=defaultdict(_Samples), limits=limits)
+    return read_inputs([file], read, wanted="predictions", limits=limits)
+
+
+@dataclass
+class _Samples:
+    """The sample numbers of one log."""
+
+    given: set[int] = field(default_factory=set)
+    assigned: set[int] = field(default_factory=set)
+    following: int = 0
+
+    def take(self, wanted: int | None) -> int:
+        if wanted in self.given:
+            raise Refusal("a sample of this log already has this number")
+        if wanted is not None:
+            self.given.add(wanted)
+        number = self.following if wanted is None or wanted in self.assigned else wanted
+        self.assigned.add(number)
+        self.following = max(self.following, number + 1)
+        return number
+
+
+def _read_source(
+    source: Source, *, samples: defaultdict[str, _Samples], limits: Limits
+) -> Iterator[Prediction | Problem]:
+    document = Document(source, limits)
+    if document.is_json and not is_whole_run(document):
+        yield from _read_json(document, samples)
+    else:
+        yield from _read_text(document, samples)
+    yield from document.notes.warnings()
+
+
+def _not_predictions(document: Document) -> Problem:
+    return document.origin.unrelated(
+        f"not a predictions file: {document.appearance()}. The smallest prediction is {_SMALLEST}"
+    )
+
+
+def _read_text(
+    document: Document, samples: defaultdict[str, _Samples]
+) -> Iterator[Prediction | Problem]:
+    found = False
+    for prediction, place in read_blocks(document) if document.head else ():
+        found = True
+        number = samples[prediction.log].take(None)
+        if number:
+            document.notes.add("the log was predicted before; this is a further sample", place)
+        yield prediction.model_copy(update={"sample": number})
+    if not found and not is_whole_run(document):
+        yield _not_predictions(document)
+
+
+def _read_json(
+    document: Document, samples: defaultdict[str, _Samples]
+) -> Iterator[Prediction | Problem]:
+    name = document.origin.name
+    objects = list(document.sampled_objects())
+    if not any("log" in fields for fields in objects):
+        yield _not_predictions(document)
+        return
+    for record in document.records():
+        if not isinstance(record, Record):
+            yield warning(name, f"skipped: {record.cause}", record.place)
+            continue
+        report = warning
+        try:
+            fields = fields_of(record.value, "a prediction")
+            report = error  # a newer version is no slip in one line: scores would be wrong
+            require_known_version(fields.pop("version", None))
+            report = warning
+            yield _prediction(fields, samples, partial(document.notes.add, place=record.place))
+        except Refusal as refusal:
+            yield report(name, f"skipped: {refusal.cause}", record.place)
+
+
+def _prediction(
+    fields: dict[str, Any], samples: defaultdict[str, _Samples], note: Note
+) -> Prediction:
+    entries = fields.pop("steps", None)
+    if entries is None and "step" in fields:
+        entries = {name: fields.pop(name) for name in PredictedStep.model_fields if name in fields}
+    if entries is None:
+        raise Refusal('"steps" is missing')
+    prediction = build(Prediction, fields, note)
+    if not prediction.log:
+        raise Refusal('"log" is empty')
+    steps = [_step(entry, note) for entry in (entries if isinstance(entries, list) else [entries])]
+    wanted = None if fields.get("sample") is None else prediction.sample
+    return prediction.model_copy(
+        update={
+            "sample": samples[prediction.log].take(wanted),
+            "steps": tuple(step for step in steps if step),
+        }
+    )
+
+
+def _step(entry: Any, note: Note) -> PredictedStep | None:
+    """A step loses only the fields that cannot be read, since its number is what gets scored."""
+    fields = fields_of(entry, "a step") if isinstance(entry, dict) else {"step": entry}
+    written = fields.pop("step", None)
+    number = whole_number(written)
+    if number is None and says_nothing(written) and says_nothing(fields.get("agent")):
+        note("an entry that names neither a step nor an agent was left out")
+        return None
+    if number is None and not says_nothing(written):
+        note("a step is not a whole number, so it matches no step")
+    try:
+        return build(PredictedStep, {**fields, "step": number}, note)
+    except Refusal:
+        readable = {name: value for name, value in fields.items() if _fits(name, value, note)}
+        return build(PredictedStep, {**readable, "step": number}, note)
+
+
+def _fits(name: str, value: Any, note: Note) -> bool:
+    try:
+        build(PredictedStep, {name: value, "step": None}, lambda cause: None)
+    except Refusal:
+        note(f"{quoted(name)} of a step cannot be read and was left out")
+        return False
+    return True

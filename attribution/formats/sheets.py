@@ -1,0 +1,214 @@
+"""Reads label sheets: annotations that were made elsewhere, one mark a row."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from attribution.formats.documents import Document
+from attribution.formats.files import InputFile
+from attribution.formats.inputs import read_inputs
+from attribution.formats.limits import DEFAULT_LIMITS, Limits
+from attribution.formats.problems import Notes, Problem, Refusal, error, listed, quoted
+from attribution.formats.sheet_columns import REQUIRED, Header, find_header, header_of
+from attribution.formats.sheet_rows import RowReader, Verdict
+from attribution.formats.sources import Source
+from attribution.formats.tables import SEPARATORS, Row, split_rows
+from attribution.formats.workbooks import is_workbook, read_workbook
+from attribution.labels import Annotation
+
+_RULE = re.compile(r"[-=_:\s]*")
+
+
+@dataclass(frozen=True)
+class SheetEntry:
+    log: str
+    annotation: Annotation
+    place: str
+    """Its first row."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    file: str
+    entries: tuple[SheetEntry, ...]
+
+
+def read_label_sheets(
+    files: Sequence[InputFile], step_counts: Mapping[str, int], *, limits: Limits = DEFAULT_LIMITS
+) -> Iterator[Sheet | Problem]:
+    """A Sheet for each file that has no error at all. `step_counts` names the known logs."""
+    read = partial(_read_source, reader=RowReader(step_counts, limits), limits=limits)
+    return read_inputs(files, read, wanted="labels", limits=limits)
+
+
+@dataclass(frozen=True)
+class _Table:
+    header: Header
+    rows: Iterable[Row]
+    title: str = ""
+
+    def place(self, row: Row) -> str:
+        return (
+            f"sheet {quoted(self.title)}, row {row.number}" if self.title else f"row {row.number}"
+        )
+
+
+def _read_source(source: Source, *, reader: RowReader, limits: Limits) -> Iterator[Sheet | Problem]:
+    document = Document(source, limits)
+    name = source.origin.name
+    is_zip = source.head.startswith(b"PK\x03\x04")
+    tables = _workbook_tables(source, document) if is_zip else _text_tables(document)
+    if not tables:
+        yield source.origin.unrelated(
+            f"not a label sheet, which is CSV, TSV or xlsx with the columns {listed(REQUIRED)}: "
+            + document.appearance()
+        )
+        return
+    readings = _Readings(document.notes)
+    refused = False
+    for table in tables:
+        for refusal in _read_table(table, reader, readings, document.notes):
+            refused = True
+            yield error(name, refusal.cause, refusal.place)
+    yield from document.notes.warnings()
+    if not refused:
+        entries = readings.entries()
+        yield Sheet(name, entries) if entries else error(name, "has no rows below its header")
+
+
+def _workbook_tables(source: Source, document: Document) -> list[_Table]:
+    with source.seekable() as stream:
+        sheets = read_workbook(stream, document.limits) if is_workbook(stream) else {}
+    headers = {title: find_header(rows) for title, rows in sheets.items() if rows}
+    # Beside a sheet of labels, one with only some of the columns is a summary or a legend.
+    any_whole = any(header and not header.missing for header in headers.values())
+    tables = []
+    for title, header in headers.items():
+        if header and not (any_whole and header.missing):
+            tables.append(_Table(header, sheets[title], title if len(headers) > 1 else ""))
+        else:
+            cause = f"skipped: it does not have all of the columns {listed(REQUIRED)}"
+            document.notes.add(cause, f"sheet {quoted(title)}")
+    return tables
+
+
+def _text_tables(document: Document) -> list[_Table]:
+    headers = {
+        separator: header
+        for separator in SEPARATORS
+        if (header := find_header(_leading_rows(document.head, separator)))
+    }
+    if not headers or (document.is_json and all(h.missing for h in headers.values())):
+        return []
+    separator = min(headers, key=lambda separator: len(headers[separator].missing))
+    lines, size = [], 0
+    for line in document.lines():
+        lines.append(line)
+        size += len(line) + 1
+        if size > document.limits.log_bytes:
+            raise Refusal(f"is larger than {document.limits.describe('log_bytes')}; split it")
+    return [_Table(headers[separator], split_rows("\n".join(lines), separator))]
+
+
+def _leading_rows(head: str, separator: str) -> Iterator[Row]:
+    with suppress(Refusal):
+        yield from split_rows(head, separator)
+
+
+def _read_table(
+    table: _Table, reader: RowReader, readings: "_Readings", notes: Notes
+) -> Iterator[Refusal]:
+    header = table.header
+    try:
+        _check_header(table, notes)
+        for row in table.rows:
+            if row.number <= header.row.number or _says_nothing(row, header):
+                continue
+            place = table.place(row)
+            if any(cell.strip() for cell in row.cells[len(header.columns) :]):
+                cause = "has more cells than the header; a text with a separator needs quotes"
+                yield Refusal(cause, place)
+                continue
+            cells = dict.fromkeys(filter(None, header.columns), "")
+            for number, (column, cell) in enumerate(zip(header.columns, row.cells, strict=False)):
+                if column:
+                    cells[column] = cell
+                elif cell.strip() and not header.row.cells[number].strip():
+                    notes.add(f"column {number + 1} has no name and was left out")
+            verdict = reader.read(cells, place, notes)
+            yield from verdict if isinstance(verdict, list) else readings.add(verdict, place)
+    except Refusal as refusal:
+        yield refusal
+
+
+def _check_header(table: _Table, notes: Notes) -> None:
+    header, place = table.header, table.place(table.header.row)
+    if header.missing:
+        raise Refusal(
+            f"the header has no column {listed(header.missing)}; "
+            f"it has {listed(header.row.cells, most=12)}",
+            place,
+        )
+    for column, cell in zip(header.columns, header.row.cells, strict=True):
+        if column and header.columns.count(column) > 1:
+            raise Refusal(f"more than one column means {quoted(column)}", place)
+        if not column and cell.strip():
+            notes.add(f"the column {quoted(cell.strip())} is not known and was left out", place)
+
+
+def _says_nothing(row: Row, header: Header) -> bool:
+    """An empty row, a rule, or the header again where sheets were joined."""
+    return all(map(_RULE.fullmatch, row.cells)) or header_of(row).columns == header.columns
+
+
+class _Readings:
+    """Gathers rows into one annotation for each person and log."""
+
+    def __init__(self, notes: Notes) -> None:
+        self._notes = notes
+        self._rows: dict[tuple[str, str], dict[int | None, tuple[Verdict, str]]] = {}
+        self._spellings: dict[str, tuple[str, str]] = {}
+
+    def add(self, verdict: Verdict, place: str) -> Iterator[Refusal]:
+        person = verdict.annotator
+        spelling, first_place = self._spellings.setdefault(person.casefold(), (person, place))
+        if spelling != person:
+            yield Refusal(
+                f"{quoted(person)} is {quoted(spelling)} in {first_place}; "
+                "spell one person's name one way",
+                f"{place}, column annotator",
+            )
+            return
+        rows = self._rows.setdefault((verdict.log, person), {})
+        whose = f"{quoted(person)} on {quoted(verdict.log)}"
+        if verdict.step in rows:
+            earlier, earlier_place = rows[verdict.step]
+            if earlier == verdict:
+                self._notes.add("repeats an earlier row and counts once", place)
+            else:
+                cause = (
+                    f"differs from {earlier_place}, which is also step {verdict.step} by {whose}"
+                )
+                yield Refusal(cause, f"{place}, column step")
+            return
+        rows[verdict.step] = verdict, place
+        if None in rows and (verdict.mark or verdict.step is None):
+            marked = next((at for other, at in rows.values() if other.mark), None)
+            if marked:
+                yield Refusal(
+                    f"{rows[None][1]} has no step, which means that nothing was found by {whose}, "
+                    f"but {marked} marks a step",
+                    f"{place}, column step",
+                )
+
+    def entries(self) -> tuple[SheetEntry, ...]:
+        entries = []
+        for (log, annotator), rows in self._rows.items():
+            marks = [verdict.mark for verdict, _ in rows.values() if verdict.mark]
+            marks.sort(key=lambda mark: mark.step)
+            _, first_place = next(iter(rows.values()))
+            annotation = Annotation(annotator=annotator, marks=tuple(marks))
+            entries.append(SheetEntry(log, annotation, first_place))
+        return tuple(entries)

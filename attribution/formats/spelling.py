@@ -1,0 +1,52 @@
+"""The many ways in which people and spreadsheets write a name, a number, or yes and no."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_WHOLE_NUMBER = re.compile(r"(?:step\s*)?#?([+-]?[0-9]{1,100})(?:\.0*|,00?)?", re.IGNORECASE)
+_YES = {"yes", "y", "true", "t", "1", "x", "✓", "✔", "wahr", "vrai", "verdadero", "是"}
+_NO = {"no", "n", "false", "f", "0", "falsch", "faux", "falso", "否"}
+_NOTHING = {"", "-", "n/a", "na", "none", "null", "nan", "unknown", "not applicable"}
+
+
+@lru_cache(maxsize=1024)
+def _short_plain_key(key: str) -> str:
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", unicodedata.normalize("NFKC", key))
+    return re.sub(r"[\W_]+", "_", words).strip("_").casefold()
+
+
+def plain_key(key: str) -> str:
+    """`Ideal Action`, `idealAction` and `ideal-action:` are all `ideal_action`."""
+    return _short_plain_key(key) if len(key) <= 100 else key
+
+
+def plain_name(name: str) -> str:
+    return unicodedata.normalize("NFC", name).strip()
+
+
+def whole_number(value: object) -> int | None:
+    """3 for 3, 3.0, "3", "3.0" and "Step 3"; None for anything else."""
+    if isinstance(value, bool):
+        return None
+    if isinstance(value, int):
+        return value
+    if isinstance(value, float):
+        return int(value) if value.is_integer() and abs(value) < 2**63 else None
+    if isinstance(value, str):
+        text = unicodedata.normalize("NFKC", value).strip().replace("\u2212", "-")
+        if found := _WHOLE_NUMBER.fullmatch(text):
+            return int(found[1])
+    return None
+
+
+def yes_or_no(text: str) -> bool | None:
+    number = whole_number(text)
+    word = str(number) if number is not None else unicodedata.normalize("NFKC", text)
+    word = word.strip(" .").casefold()
+    return True if word in _YES else False if word in _NO else None
+
+
+def says_nothing(value: object) -> bool:
+    """Whether this is null, or a word such as N/A."""
+    return value is None or (isinstance(value, str) and value.strip(" .").casefold() in _NOTHING)
