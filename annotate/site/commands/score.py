@@ -1,0 +1,145 @@
+"""rashomon score"""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path, PurePosixPath
+from typing import TypeVar, get_args
+
+import click
+
+from annotate.site.commands.reporting import harmless, report
+from annotate.site.commands.tables import print_scores
+from attribution.formats import InputFile, Limits, Problem, list_files, read_gold, read_predictions
+from attribution.formats.inputs import read_inputs
+from attribution.labels import Prediction
+from attribution.logs import Log
+from attribution.scoring import Gain, ScoreReport, ScoringError, score
+
+Item = TypeVar("Item")
+
+# The readers word their own refusals, with the file and the cause.
+_PATH = click.Path(path_type=Path, readable=False)
+_PROBLEMS_SHOWN = 8
+
+
+@click.command("score")
+@click.argument("gold", type=_PATH)
+@click.argument("predictions", nargs=-1, required=True, type=_PATH)
+@click.option("--split", metavar="NAME", help="Score only this split. Settles names like 7.json.")
+@click.option(
+    "--gain",
+    type=click.Choice(get_args(Gain)),
+    default="exponential",
+    show_default=True,
+    help="The gain of ndcg@5.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
+def command(
+    gold: Path, predictions: tuple[Path, ...], split: str | None, gain: Gain, as_json: bool
+) -> None:
+    """Score predictions against gold, beside baselines that read nothing.
+
+    GOLD is an export, or logs that carry references: a file, a folder or an archive. Each
+    PREDICTIONS file is one run, in our JSON Lines or Who&When's text.
+    """
+    try:
+        reader = _Reader(Limits.from_environment())
+    except ValueError as failure:
+        raise click.ClickException(str(failure)) from None
+    logs, runs = reader.gold(gold), reader.runs(predictions)
+    if reader.refused:
+        click.echo("Nothing was scored: a score on part of the input would be wrong.", err=True)
+        sys.exit(1)
+    try:
+        scores = score(logs, runs, split=split, gain=gain)
+    except ScoringError as failure:
+        raise click.ClickException(harmless(str(failure))) from None
+    for problem in _cautions(scores, str(gold)):
+        report(problem)
+    if as_json:
+        click.echo(scores.model_dump_json(indent=2).encode())
+    else:
+        print_scores(scores)
+
+
+class _Reader:
+    """Reads the arguments, reports their problems, and remembers whether any was an error."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self.refused = False
+
+    def gold(self, path: Path) -> list[Log]:
+        files = self._sift(list_files([path]), str(path))
+        if self.refused:
+            return []
+        logs = self._sift(read_gold(files, limits=self._limits), str(path))
+        if repeats := len(logs) - len({log.id for log in logs}):
+            report(_warning(str(path), f"repeated log ids, counted once: {repeats:,}"))
+        return logs
+
+    def runs(self, paths: Sequence[Path]) -> dict[str, list[Prediction]]:
+        by_path: dict[str, list[Prediction]] = {}
+        for path in paths:
+            by_path.update(self._sift(self._runs_at(path), str(path)))
+        # Two runs in files of one name keep their folders, so that neither replaces the other.
+        names = {path: PurePosixPath(path).name for path in by_path}
+        uses = Counter(names.values())
+        return {name if uses[name] == 1 else path: by_path[path] for path, name in names.items()}
+
+    def _runs_at(self, path: Path) -> Iterator[tuple[str, list[Prediction]] | Problem]:
+        found = False
+        for file in list_files([path]):
+            if isinstance(file, Problem):
+                yield file
+            elif predictions := self._sift(self._one_run(file), file.name):
+                found = True
+                yield file.name, predictions
+        if not found and not self.refused:
+            yield Problem(severity="error", file=str(path), cause="holds no predictions")
+
+    def _one_run(self, file: InputFile) -> Iterator[Prediction | Problem]:
+        if self._holds_several_files(file):
+            cause = "holds several files, which would be pooled as one run; unpack it first"
+            yield Problem(severity="error", file=file.name, cause=cause)
+            return
+        for item in read_predictions(file, limits=self._limits):
+            # The reader expects predictions somewhere, but a folder may hold a README too.
+            if file.named or not isinstance(item, Problem) or item.file:
+                yield item
+
+    def _holds_several_files(self, file: InputFile) -> bool:
+        members = read_inputs([file], lambda _: iter([True]), wanted="files", limits=self._limits)
+        return len(list(islice((member for member in members if member is True), 2))) > 1
+
+    def _sift(self, items: Iterable[Item | Problem], source: str) -> list[Item]:
+        """The items without the problems, of which the first few are printed."""
+        kept: list[Item] = []
+        seen: Counter[str] = Counter()
+        for item in items:
+            if not isinstance(item, Problem):
+                kept.append(item)
+                continue
+            self.refused = self.refused or item.severity == "error"
+            seen[item.severity] += 1
+            if seen[item.severity] <= _PROBLEMS_SHOWN:
+                report(item)
+        for severity in ("warning", "error"):
+            if (more := seen[severity] - _PROBLEMS_SHOWN) > 0:
+                report(Problem(severity=severity, file=source, cause=f"and {more:,} more"))
+        return kept
+
+
+def _cautions(scores: ScoreReport, gold: str) -> Iterator[Problem]:
+    for reason, logs in scores.left_out.items():
+        yield _warning(gold, f"logs left out: {logs:,} ({reason})")
+    for run in scores.runs:
+        for cause in (*run.warnings, run.mismatch):
+            if cause:
+                yield _warning(run.name, cause)
+
+
+def _warning(file: str, cause: str) -> Problem:
+    return Problem(severity="warning", file=file, cause=cause)

@@ -1,0 +1,46 @@
+"""A run's coverage in a few sentences, however many logs are concerned."""
+
+from collections.abc import Iterator, Sequence
+
+from attribution.scoring.report import Coverage
+
+_EXAMPLES = 3
+
+
+def describe_gaps(coverage: Coverage) -> Iterator[str]:
+    impossible = [f"step {each.step} of {each.log}" for each in coverage.impossible_steps]
+    for what, cases in (
+        ("unknown logs, ignored", coverage.unknown_logs),
+        ("logs with no prediction, scored 0", coverage.missing_logs),
+        ("logs with no usable step, scored 0 unless the agent is right", coverage.unusable_logs),
+        ("steps outside their log, which earn nothing", impossible),
+    ):
+        if cases:
+            yield f"{what}: {len(cases):,} ({_examples(cases)})"
+
+
+def describe_mismatch(coverage: Coverage) -> str | None:
+    known, unknown = coverage.known_logs, len(coverage.unknown_logs)
+    if not known and not unknown:
+        return "This run holds no predictions, so its scores say nothing about the method."
+    if not known:
+        return (
+            "None of this run's logs is in the gold, so its scores say nothing about the method. "
+            "Check the gold, the split and the names of the logs."
+        )
+    if coverage.assumed_logs:
+        return (
+            "The gold has several splits, and some logs were matched by file name alone "
+            f"({_examples(coverage.assumed_logs)}). If the run covers one split, pass --split."
+        )
+    if unknown > known:
+        # A run made for another split still matches in part, wherever the file names repeat.
+        return (
+            f"Only {known:,} of this run's {known + unknown:,} logs are in the gold. Names such "
+            "as 7.json repeat across splits, so check that the run was made on these logs."
+        )
+    return None
+
+
+def _examples(cases: Sequence[str]) -> str:
+    return ", ".join([*cases[:_EXAMPLES], *(["..."] if len(cases) > _EXAMPLES else [])])
