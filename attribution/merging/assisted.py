@@ -19,21 +19,14 @@ from attribution.merging.prompt import (
     question,
     sources_to_merge,
 )
-from attribution.merging.verbatim import (
-    PARTS,
-    Part,
-    distinct_texts,
-    fold,
-    keep_verbatim,
-    with_merge,
-)
+from attribution.merging.verbatim import Part, distinct_texts, fold, keep_verbatim, with_merge
 
 TRIES = 2
 MOST_ADVICE = 6
 CRAMPED_CONTEXT = 1000
 """Tokens of log on a second try, when the server has less room than its budget says."""
 
-DO_NOT_FIT = "the texts are too long for the model's context"
+Points = Mapping[Part, tuple[Point, ...]]
 
 
 @dataclass(frozen=True)
@@ -44,6 +37,13 @@ class Merged:
     output_tokens: int
 
 
+@dataclass(frozen=True)
+class _Rejection:
+    why: str
+    advice: tuple[str, ...] = ()
+    cramped: bool = False
+
+
 def fingerprint(step: GoldStep, model_name: str) -> str:
     """Identifies all that decides a merge within one log."""
     texts = sorted((view.annotator, view.reason, view.ideal_action) for view in step.perspectives)
@@ -52,69 +52,68 @@ def fingerprint(step: GoldStep, model_name: str) -> str:
 
 def merge(step: GoldStep, context: Sequence[Step], model: Model) -> Merged:
     """The context is the steps before the marked one, and then that step. Raises ModelError."""
-    # The order of perspectives is not in the fingerprint, so it must not reach the model.
-    by_name = tuple(sorted(step.perspectives, key=lambda view: view.annotator))
+    sources = sources_to_merge(step)
+    if not sources:
+        return _merged(keep_verbatim(step), [])
     replies: list[Reply[BaseModel]] = []
-    result = _try_merging(
-        step.model_copy(update={"perspectives": by_name}), context, model, replies
+    rejection = _Rejection("the texts are too long for the model's context")
+    while len(replies) < TRIES and (room := _room(sources, rejection, model)) >= 0:
+        shown = fit(context, step.step, room)
+        replies.append(model.ask(question(sources, shown, rejection.advice)))
+        verdict = _judge(replies[-1].answer, sources, shown)
+        if not isinstance(verdict, _Rejection):
+            return _merged(_accept(step, verdict, model), replies)
+        rejection = verdict
+    return _merged(keep_verbatim(step, f"Kept verbatim: {rejection.why}."), replies)
+
+
+def _room(sources: Mapping[Part, Sources], rejection: _Rejection, model: Model) -> int:
+    """The tokens left for the log once the people's texts are in, uncut."""
+    without_log = question(sources, Context(notice=LEFT_OUT), rejection.advice)
+    room = model.budget.prompt_tokens - without_log.estimate_tokens()
+    return min(room // 2, CRAMPED_CONTEXT) if rejection.cramped else room
+
+
+def _judge(
+    answer: BaseModel | Failure, sources: Mapping[Part, Sources], shown: Context
+) -> Points | _Rejection:
+    if isinstance(answer, Failure):
+        if answer in {Failure.TOO_LONG, Failure.TRUNCATED}:
+            return _Rejection(answer.describe(), cramped=True)
+        return _Rejection(answer.describe(), (f"It could not be used: {answer.describe()}.",))
+    points = {part: fold(points_in(answer, part)) for part in sources}
+    problems = [found for part in sources for found in check(points[part], sources[part], shown)]
+    if problems:
+        faults = dict.fromkeys(problem.fault.value for problem in problems)
+        advice = tuple(dict.fromkeys(problem.advice for problem in problems))
+        return _Rejection(f"the model's merge {' and '.join(faults)}", advice[:MOST_ADVICE])
+    return {
+        part: tuple(_credit(point, sources[part]) for point in points[part]) for part in sources
+    }
+
+
+def _credit(point: Point, sources: Sources) -> Point:
+    annotators = {name for label in point.sources for name in sources[label].sources}
+    return Point(text=point.text, sources=tuple(sorted(annotators)))
+
+
+def _accept(step: GoldStep, points: Points, model: Model) -> GoldStep:
+    return with_merge(
+        step,
+        Merge(
+            method="model",
+            model=model.name,
+            prompt_version=PROMPT_VERSION,
+            reason=points.get("reason") or distinct_texts(step, "reason"),
+            ideal_action=points.get("ideal_action") or distinct_texts(step, "ideal_action"),
+        ),
     )
+
+
+def _merged(step: GoldStep, replies: Sequence[Reply[BaseModel]]) -> Merged:
     return Merged(
-        step=with_merge(step, result),
+        step=step,
         calls=len(replies),
         input_tokens=sum(reply.input_tokens for reply in replies),
         output_tokens=sum(reply.output_tokens for reply in replies),
     )
-
-
-def _try_merging(
-    step: GoldStep, steps: Sequence[Step], model: Model, replies: list[Reply[BaseModel]]
-) -> Merge:
-    sources = sources_to_merge(step)
-    if not sources:
-        return keep_verbatim(step).merge
-    why, advice, cramped = [DO_NOT_FIT], list[str](), False
-    for _ in range(TRIES):
-        bare = question(sources, Context(notice=LEFT_OUT), advice)
-        room = model.budget.prompt_tokens - bare.estimate_tokens()
-        if room < 0:
-            break
-        context = fit(steps, step.step, min(room // 2, CRAMPED_CONTEXT) if cramped else room)
-        replies.append(model.ask(question(sources, context, advice)))
-        answer = replies[-1].answer
-        if isinstance(answer, Failure):
-            why = [answer.describe()]
-            cramped = answer in {Failure.TOO_LONG, Failure.TRUNCATED}
-            advice = [] if cramped else [f"It could not be used: {answer.describe()}."]
-            continue
-        points = {part: fold(points_in(answer, part)) for part in sources}
-        problems = [
-            problem for part in sources for problem in check(points[part], sources[part], context)
-        ]
-        if not problems:
-            return _accepted(step, points, sources, model)
-        why = list(dict.fromkeys(problem.fault.value for problem in problems))
-        advice = [problem.advice for problem in problems[:MOST_ADVICE]]
-    return keep_verbatim(step, f"Kept verbatim: {'; '.join(why)}.").merge
-
-
-def _accepted(
-    step: GoldStep,
-    points: Mapping[Part, Sequence[Point]],
-    sources: Mapping[Part, Sources],
-    model: Model,
-) -> Merge:
-    parts = {part: distinct_texts(step, part) for part in PARTS}
-    for part, texts in sources.items():
-        parts[part] = tuple(_credited(point, texts) for point in points[part])
-    return Merge(
-        method="model",
-        model=model.name,
-        prompt_version=PROMPT_VERSION,
-        reason=parts["reason"],
-        ideal_action=parts["ideal_action"],
-    )
-
-
-def _credited(point: Point, sources: Sources) -> Point:
-    annotators = {name for label in point.sources for name in sources[label].sources}
-    return Point(text=point.text, sources=tuple(sorted(annotators)))

@@ -1,5 +1,10 @@
-"""What code can verify of a model's merge."""
+"""What code can verify of a model's merge.
 
+Citations alone prove little: a weak model cites every source beside a text that says nothing.
+So words are compared too. A sound merge that is refused costs only brevity.
+"""
+
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
@@ -8,14 +13,20 @@ from attribution.labels import Point
 from attribution.merging.context import Context
 from attribution.merging.literals import comparable, numbers, quotations, urls
 from attribution.merging.prompt import Sources
+from attribution.merging.vocabulary import sentences, stems, unnumbered
+
+SHARED_WORDS = 1 / 3
+"""How much of a text's wording must be found in another for the other to carry it."""
 
 
 class Fault(Enum):
     """The values go into notes, so they repeat nothing that the model wrote."""
 
-    UNCITED = "the merge left out someone's view"
-    UNSOURCED = "the merge made a point without a source"
-    INVENTED = "the merge added a number, URL or quotation"
+    UNCITED = "left out someone's view"
+    DROPPED = "lost part of what someone wrote"
+    UNSOURCED = "made a point without a source"
+    UNSUPPORTED = "strayed from its sources"
+    INVENTED = "added a number, URL or quotation"
 
 
 @dataclass(frozen=True)
@@ -30,26 +41,75 @@ def check(points: Sequence[Point], sources: Sources, context: Context) -> list[P
     log = "\n".join(f"{step.step}\n{step.agent}\n{step.text}" for step in context.excerpts)
     problems: list[Problem] = []
     for label in sources:
-        if not any(label in point.sources for point in points):
+        if citing := [point.text for point in points if label in point.sources]:
+            problems.extend(_dropped(label, sources, "\n".join(citing)))
+        else:
             problems.append(Problem(Fault.UNCITED, f"No point cites {label}."))
     for point in points:
-        if not point.sources or not set(point.sources) <= set(sources):
+        if point.sources and set(point.sources) <= set(sources):
+            problems.extend(_invented(point, sources, log))
+            problems.extend(_unsupported(point, sources))
+        else:
             advice = f"The point {_brief(point.text)} must cite ids among {', '.join(sources)}."
             problems.append(Problem(Fault.UNSOURCED, advice))
-        else:
-            cited = "\n".join(sources[label].text for label in point.sources)
-            problems.extend(_invented(point.text, f"{cited}\n{log}"))
     return problems
 
 
-def _invented(text: str, evidence: str) -> Iterator[Problem]:
-    known, quotable = {*numbers(evidence), *urls(evidence)}, comparable(evidence)
-    unknown = [literal for literal in (*numbers(text), *urls(text)) if literal not in known]
-    unknown += [quote for quote in quotations(text) if comparable(quote) not in quotable]
-    for literal in dict.fromkeys(unknown):
+def _dropped(label: str, sources: Sources, merged: str) -> Iterator[Problem]:
+    text, kept = sources[label].text, stems(merged)
+    lost = _missing(unnumbered(text), merged)
+    # An aside of a word or two, such as "Very wrong.", may go.
+    lost += [
+        sentence
+        for sentence in sentences(text)
+        if len(stems(sentence)) > 2 and not _carried(stems(sentence), kept)
+    ]
+    # What sets a minority view apart is the words that nobody else used.
+    others = stems("\n".join(source.text for other, source in sources.items() if other != label))
+    own = stems(text) - others or stems(text)
+    if not lost and not (_carried(own, kept) if own else comparable(text) in comparable(merged)):
+        lost.append(text)
+    for passage in lost:
+        advice = f"The points that cite {label} must keep {_brief(passage)} in its own words."
+        yield Problem(Fault.DROPPED, advice)
+
+
+def _invented(point: Point, sources: Sources, log: str) -> Iterator[Problem]:
+    evidence = "\n".join([*(sources[label].text for label in point.sources), log])
+    quotable = comparable(evidence)
+    unknown = _missing(point.text, evidence)
+    unknown += [quote for quote in quotations(point.text) if comparable(quote) not in quotable]
+    unknown += [
+        label
+        for label in sources
+        if re.search(rf"\b{label}\b", point.text) and label not in evidence
+    ]
+    for literal in unknown:
         advice = f"{_brief(literal)} is neither in the texts that its point cites nor in the log."
         yield Problem(Fault.INVENTED, advice)
 
 
+def _unsupported(point: Point, sources: Sources) -> Iterator[Problem]:
+    cited = {label: stems(sources[label].text) for label in point.sources}
+    for sentence in sentences(point.text):
+        if not _carried(stems(sentence), set().union(*cited.values())):
+            advice = f"{_brief(sentence)} is not what the texts that it cites say."
+            yield Problem(Fault.UNSUPPORTED, advice)
+    for label, words in cited.items():
+        if words and words.isdisjoint(stems(point.text)):
+            advice = f"The point {_brief(point.text)} cites {label} but has nothing from it."
+            yield Problem(Fault.UNSUPPORTED, advice)
+
+
+def _missing(text: str, other: str) -> list[str]:
+    """The numbers and URLs of a text that another lacks."""
+    known = {*numbers(other), *urls(other)}
+    return [item for item in dict.fromkeys([*urls(text), *numbers(text)]) if item not in known]
+
+
+def _carried(words: set[str], other: set[str]) -> bool:
+    return len(words & other) >= SHARED_WORDS * len(words)
+
+
 def _brief(text: str) -> str:
-    return f"“{text[:60]}…”" if len(text) > 60 else f"“{text}”"
+    return f"“{text[:80]}…”" if len(text) > 80 else f"“{text}”"

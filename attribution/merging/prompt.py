@@ -64,6 +64,6 @@ def _shape(sources: Mapping[Part, Sources]) -> type[BaseModel]:
         # A server that enforces the schema can then cite only real ids. For any other, an
         # unknown id still parses, so that the checks can name it.
         label = Annotated[str, WithJsonSchema({"type": "string", "enum": list(texts)})]
-        point = create_model("Point", sources=list[label], text=str)
+        point = create_model("Point", text=str, sources=list[label])
         fields[part] = list[point]
     return create_model("Merge", **fields)

@@ -30,9 +30,10 @@ def needs_model(step: GoldStep) -> bool:
 
 
 def distinct_texts(step: GoldStep, part: Part) -> tuple[Point, ...]:
+    """By annotator, so that the order of the perspectives decides nothing."""
     return fold(
         Point(text=getattr(perspective, part), sources=(perspective.annotator,))
-        for perspective in step.perspectives
+        for perspective in sorted(step.perspectives, key=lambda view: view.annotator)
     )
 
 

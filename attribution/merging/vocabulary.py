@@ -1,5 +1,6 @@
 """The words of a text in any script, roughly enough to tell a rewording from another text."""
 
+import re
 import unicodedata
 from itertools import groupby
 
@@ -18,6 +19,18 @@ _PAIRED_SCRIPTS = (
     ("\u3400", "\u9fff"),
     ("\uac00", "\ud7af"),
 )
+
+_LIST_NUMBER = re.compile(r"^ *[0-9]{1,2}[.)] +(?=\S)", re.MULTILINE)
+_SENTENCE_END = re.compile(r"(?<=[.!?؟।])\s+|(?<=[。！？])|\n")
+
+
+def sentences(text: str) -> list[str]:
+    return [part for part in _SENTENCE_END.split(text) if part.strip()]
+
+
+def unnumbered(text: str) -> str:
+    """Without the numbering of a list, which a merge need not keep."""
+    return _LIST_NUMBER.sub("", text)
 
 
 def stems(text: str) -> set[str]:
