@@ -3,12 +3,16 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
+from attribution.formats.limits import Limits
 from attribution.formats.problems import Notes, Refusal
 from attribution.formats.sources import Source
 
 REPLACED = "NUL characters or lone surrogates were replaced with U+FFFD"
 
+# Looking further than this for the end of a refused line would make the refusal slow.
+_MOST_CHARS_SKIPPED = 2**28
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -60,25 +64,23 @@ def decode(source: Source, notes: Notes) -> Iterator[str]:
     yield _with_newlines(held)
 
 
-def split_lines(chunks: Iterable[str], longest: int) -> Iterator[str | None]:
-    """Lines without their ends. None stands for a line too long to hold."""
+def split_lines(chunks: Iterable[str], limits: Limits) -> Iterator[str | Refusal]:
+    """Lines without their ends, and a Refusal in place of each that is too long to hold."""
+    too_long = f"is larger than {limits.describe('log_bytes')}"
     parts: list[str] = []
-    length = 0
-    for chunk in chunks:
-        pieces = chunk.split("\n")
-        for count, piece in enumerate(pieces, 1):
-            if length <= longest:
-                parts.append(piece)
-                length += len(piece)
-                if length > longest:
-                    parts.clear()
-                    yield None
-            if count < len(pieces):
-                if length <= longest:
-                    yield "".join(parts)
-                parts, length = [], 0
-    if 0 < length <= longest:
-        yield "".join(parts)
+    length, number = 0, 1
+    for chunk in chain(chunks, ["\n"]):
+        *endings, rest = chunk.split("\n")
+        for ending in endings:
+            fits = length + len(ending) <= limits.log_bytes
+            yield "".join([*parts, ending]) if fits else Refusal(too_long, f"line {number}")
+            parts, length, number = [], 0, number + 1
+        parts.append(rest)
+        length += len(rest)
+        if length > limits.log_bytes:
+            parts.clear()
+        if length > limits.log_bytes + _MOST_CHARS_SKIPPED:
+            raise Refusal(f"{too_long}; the rest was not read", f"line {number}")
 
 
 def _with_newlines(text: str) -> str:

@@ -38,7 +38,8 @@ class Document:
         taken: list[Record | Refusal] = []
         for record in self._records:
             taken.append(record)
-            if len(taken) >= (2 if self._chars_read > _SAMPLED_CHARS else _MOST_SAMPLED):
+            values = sum(isinstance(item, Record) for item in taken)
+            if len(taken) >= _MOST_SAMPLED or (values > 1 and self._chars_read > _SAMPLED_CHARS):
                 break
         return taken
 
@@ -52,10 +53,9 @@ class Document:
         return chain(self.sample, self._records)
 
     def lines(self) -> Iterator[str]:
-        for number, line in enumerate(split_lines(self._chunks(), self.limits.log_bytes), 1):
-            if line is None:
-                limit = self.limits.describe("log_bytes")
-                raise Refusal(f"is longer than {limit}", f"line {number}")
+        for number, line in enumerate(split_lines(self._chunks(), self.limits), 1):
+            if isinstance(line, Refusal):
+                raise line
             cleaned = clean_text(line)
             if cleaned != line:
                 self.notes.add(REPLACED, f"line {number}")

@@ -95,7 +95,11 @@ def _conform(expected: Any, value: Any, path: Path, note: Note) -> Any:
         number = whole_number(value)
         if number is None:
             raise Refusal(f"{_where(path)} must be a whole number, not {shown(value)}")
+        if abs(number) >= 2**63:
+            raise Refusal(f"{_where(path)} is too large")
         return number
+    if expected is float and isinstance(value, bool):
+        raise Refusal(f"{_where(path)} must be a number, not {shown(value)}")
     if get_origin(expected) is Literal and isinstance(value, str):
         return plain_key(value) if plain_key(value) in get_args(expected) else value
     if get_origin(expected) is tuple and isinstance(value, list):

@@ -1,6 +1,7 @@
 """What a log format provides, and the work that all of them share."""
 
 import hashlib
+import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -79,7 +80,7 @@ def finish(draft: Draft, document: Document, *, with_gold: bool) -> ReadLog | Pr
         if not with_gold and fields.get("gold") is not None:
             noted["this is a gold export: its logs were read, but not its labels"] = None
         log = _build_log(fields, noted.setdefault, with_gold)
-        _check_step_numbers(log, noted.setdefault)
+        _check(log, noted.setdefault)
     except Refusal as refusal:
         return error(origin.name, refusal.cause, draft.place)
     for cause in noted:
@@ -118,10 +119,13 @@ def _derived_id(folder: str, stem: str, number: str) -> str:
 
 
 def _task_hash(task: Any) -> str:
-    return hashlib.sha256(" ".join(as_text(task).split()).encode()).hexdigest()[:16]
+    words = unicodedata.normalize("NFKC", as_text(task)).split()
+    return hashlib.sha256(" ".join(words).encode()).hexdigest()[:16]
 
 
-def _check_step_numbers(log: Log, note: Note) -> None:
+def _check(log: Log, note: Note) -> None:
+    if not log.task.strip():
+        note("the task is empty")
     steps = range(len(log.steps))
     for number, step in enumerate(log.steps):
         if step.parent is not None and (step.parent not in steps or step.parent == number):

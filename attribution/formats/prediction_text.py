@@ -25,9 +25,8 @@ _STEP = re.compile(r"[\W_]*?(?:step[\s#]*+)?((?<!\w)-?[0-9]{1,100}+)(?![.,]0*[1-
 def _field(label: str, value: str) -> tuple[re.Pattern[str], ...]:
     """A label that begins a line is believed before one inside a sentence."""
     labelled = rf"{label}[*_`\"' \t]*+[:：][*\s]*+({value})"
-    return re.compile(rf"^[^\w\n]*+(?:\d[.)][^\w\n]*+)?_*+{labelled}", _FLAGS), re.compile(
-        labelled, _FLAGS
-    )
+    line_start = r"^[^\w\n]*+(?:\d[.)][^\w\n]*+)?_*+"
+    return re.compile(line_start + labelled, _FLAGS), re.compile(labelled, _FLAGS)
 
 
 _AGENT_FIELD = _field(r"Agent[ _]Name", ".*")
@@ -75,7 +74,8 @@ def _blocks(document: Document) -> Iterator[tuple[str, str, str]]:
 
 
 def _predicted_step(text: str) -> PredictedStep | None:
-    reply = text.rpartition("</think>")[2]  # a reasoning model tries out answers before its own
+    # A reasoning model tries out other answers before it gives its own.
+    reply = text.rpartition("</think>")[2].replace("\xa0", " ")
     number = _STEP.match(unicodedata.normalize("NFKC", _value(_STEP_FIELD, reply))[:200])
     agent = _agent(_value(_AGENT_FIELD, reply))
     if number is None and agent is None:

@@ -13,7 +13,7 @@ from attribution.formats.inputs import read_inputs
 from attribution.formats.limits import DEFAULT_LIMITS, Limits
 from attribution.formats.prediction_text import is_whole_run, read_blocks
 from attribution.formats.problems import Problem, Refusal, error, quoted, warning
-from attribution.formats.rashomon import require_known_version
+from attribution.formats.rashomon import version_complaint
 from attribution.formats.records import Record
 from attribution.formats.sources import Source
 from attribution.formats.spelling import says_nothing, whole_number
@@ -92,15 +92,16 @@ def _read_json(
         if not isinstance(record, Record):
             yield warning(name, f"skipped: {record.cause}", record.place)
             continue
-        report = warning
         try:
             fields = fields_of(record.value, "a prediction")
-            report = error  # a newer version is no slip in one line: scores would be wrong
-            require_known_version(fields.pop("version", None))
-            report = warning
-            yield _prediction(fields, samples, partial(document.notes.add, place=record.place))
+            note = partial(document.notes.add, place=record.place)
+            # A newer version is no slip in one line: scores without it would mislead.
+            if complaint := version_complaint(fields.pop("version", None)):
+                yield error(name, complaint, record.place)
+                return
+            yield _prediction(fields, samples, note)
         except Refusal as refusal:
-            yield report(name, f"skipped: {refusal.cause}", record.place)
+            yield warning(name, f"skipped: {refusal.cause}", record.place)
 
 
 def _prediction(
@@ -135,10 +136,11 @@ def _step(entry: Any, note: Note) -> PredictedStep | None:
     if number is None and not says_nothing(written):
         note("a step is not a whole number, so it matches no step")
     try:
-        return build(PredictedStep, {**fields, "step": number}, note)
+        step = build(PredictedStep, {**fields, "step": None}, note)
     except Refusal:
         readable = {name: value for name, value in fields.items() if _fits(name, value, note)}
-        return build(PredictedStep, {**readable, "step": number}, note)
+        step = build(PredictedStep, {**readable, "step": None}, note)
+    return step.model_copy(update={"step": number})
 
 
 def _fits(name: str, value: Any, note: Note) -> bool:

@@ -16,17 +16,17 @@ SMALLEST_LOG = '{"task": "...", "steps": [{"agent": "...", "content": "..."}]}'
 _LABEL_KEY = re.compile(r"mistake_\w+|gold|final_fail_annotations|failure_attribution")
 
 
-def require_known_version(version: Any) -> None:
-    if version is None:
-        return
-    number = whole_number(version)
+def version_complaint(version: Any) -> str | None:
+    """Why a line of this version cannot be read, if it cannot."""
+    number = FORMAT_VERSION if version is None else whole_number(version)
     if number is None or number < 1:
-        raise Refusal(f'"version" must be a format version, such as 1, not {shown(version)}')
+        return f'"version" must be a format version, such as 1, not {shown(version)}'
     if number > FORMAT_VERSION:
-        raise Refusal(
+        return (
             f"this is format version {number}, and this Rashomon reads up to version "
             f"{FORMAT_VERSION}; upgrade Rashomon"
         )
+    return None
 
 
 def _recognises(document: Document) -> bool:
@@ -42,7 +42,8 @@ def _is_ours(fields: dict[str, Any]) -> bool:
 
 
 def _convert(fields: dict[str, Any], note: Note) -> dict[str, Any]:
-    require_known_version(fields.pop("version", None))
+    if complaint := version_complaint(fields.pop("version", None)):
+        raise Refusal(complaint)
     if isinstance(fields.get("steps"), list):
         fields["steps"] = [_step(step, number) for number, step in enumerate(fields["steps"])]
     fields["agents"] = _agents(fields.get("agents"))

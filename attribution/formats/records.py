@@ -18,7 +18,8 @@ _BETWEEN = re.compile(rf"{_PADDING}(?:,{_PADDING})*+")
 _OPENING = re.compile(rf'{_PADDING}(?:(?P<array>\[)\s*(?:[\[\]{{"]|\Z)|\{{)')
 _LINES_TO_DECIDE = 20
 _CHARS_TO_DECIDE = 2**15
-_MOST_BAD_LINES_IN_A_ROW = 1_000
+_MOST_BAD_LINES = 1_000
+_MOST_EMPTY_LINES = 100_000
 
 
 @dataclass(frozen=True)
@@ -83,19 +84,20 @@ def _is_whole_object(line: str) -> bool:
 
 def _read_lines(chunks: Iterable[str], limits: Limits, notes: Notes) -> Iterator[Record | Refusal]:
     parser = Parser(limits)
-    bad_in_a_row = 0
-    for number, line in enumerate(split_lines(chunks, limits.log_bytes), 1):
-        if line is None:
-            yield _too_large(limits, f"line {number}")
+    bad_in_a_row = last_value_at = 0
+    for number, line in enumerate(split_lines(chunks, limits), 1):
+        if isinstance(line, Refusal):
+            yield line
         elif line:
             for record in _Scanner(iter([line]), parser, limits, notes, number).records():
-                bad_in_a_row = bad_in_a_row + 1 if isinstance(record, Refusal) else 0
+                if isinstance(record, Refusal):
+                    bad_in_a_row += 1
+                else:
+                    bad_in_a_row, last_value_at = 0, number
                 yield record
-        if bad_in_a_row >= _MOST_BAD_LINES_IN_A_ROW:
-            raise Refusal(
-                f"{bad_in_a_row:,} lines in a row are not JSON, so the rest was not read",
-                f"line {number}",
-            )
+        if bad_in_a_row >= _MOST_BAD_LINES or number - last_value_at >= _MOST_EMPTY_LINES:
+            cause = f"{number - last_value_at:,} lines in a row hold no JSON; the rest was not read"
+            raise Refusal(cause, f"line {number}")
 
 
 def _too_large(limits: Limits, place: str) -> Refusal:
@@ -131,7 +133,7 @@ class _Scanner:
                     yield self._record(f"line {self._line}")
                 else:
                     item += 1
-                    yield self._record(f"item {item}, line {self._line}")
+                    yield self._record(f"line {self._line}, item {item}")
             if item is not None:
                 raise Refusal("the array is not closed: the file is cut short", self._here())
         except Refusal as refusal:

@@ -14,11 +14,12 @@ from attribution.formats.problems import Notes, Problem, Refusal, error, listed,
 from attribution.formats.sheet_columns import REQUIRED, Header, find_header, header_of
 from attribution.formats.sheet_rows import RowReader, Verdict
 from attribution.formats.sources import Source
+from attribution.formats.spelling import loose_name
 from attribution.formats.tables import SEPARATORS, Row, split_rows
 from attribution.formats.workbooks import is_workbook, read_workbook
 from attribution.labels import Annotation
 
-_RULE = re.compile(r"[-=_:\s]*")
+_RULE = re.compile(r"[-=_:\s]*|```\w*")
 
 
 @dataclass(frozen=True)
@@ -159,7 +160,7 @@ def _check_header(table: _Table, notes: Notes) -> None:
 
 
 def _says_nothing(row: Row, header: Header) -> bool:
-    """An empty row, a rule, or the header again where sheets were joined."""
+    """An empty row, a rule, a Markdown fence, or the header again where sheets were joined."""
     return all(map(_RULE.fullmatch, row.cells)) or header_of(row).columns == header.columns
 
 
@@ -173,7 +174,7 @@ class _Readings:
 
     def add(self, verdict: Verdict, place: str) -> Iterator[Refusal]:
         person = verdict.annotator
-        spelling, first_place = self._spellings.setdefault(person.casefold(), (person, place))
+        spelling, first_place = self._spellings.setdefault(loose_name(person), (person, place))
         if spelling != person:
             yield Refusal(
                 f"{quoted(person)} is {quoted(spelling)} in {first_place}; "

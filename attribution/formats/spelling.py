@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 _WHOLE_NUMBER = re.compile(r"(?:step\s*)?#?([+-]?[0-9]{1,100})(?:\.0*|,00?)?", re.IGNORECASE)
+_EXPONENT = re.compile(r"[+-]?[0-9](\.[0-9]{1,15})?[eE]\+[0-9]{2}")
 _YES = {"yes", "y", "true", "t", "1", "x", "✓", "✔", "wahr", "vrai", "verdadero", "是"}
 _NO = {"no", "n", "false", "f", "0", "falsch", "faux", "falso", "否"}
 _NOTHING = {"", "-", "n/a", "na", "none", "null", "nan", "unknown", "not applicable"}
@@ -25,6 +26,11 @@ def plain_name(name: str) -> str:
     return unicodedata.normalize("NFC", name).strip()
 
 
+def loose_name(name: str) -> str:
+    """The same for spellings that are probably one name, such as `Ana`, `ANA` and `ana.`."""
+    return unicodedata.normalize("NFKC", name).casefold().strip(" .,;")
+
+
 def whole_number(value: object) -> int | None:
     """3 for 3, 3.0, "3", "3.0" and "Step 3"; None for anything else."""
     if isinstance(value, bool):
@@ -37,6 +43,8 @@ def whole_number(value: object) -> int | None:
         text = unicodedata.normalize("NFKC", value).strip().replace("\u2212", "-")
         if found := _WHOLE_NUMBER.fullmatch(text):
             return int(found[1])
+        if _EXPONENT.fullmatch(text):
+            return whole_number(float(text))
     return None
 
 
