@@ -13,7 +13,7 @@ from attribution.formats.limits import Limits
 from attribution.formats.problems import Notes, Refusal
 
 # Between values: space, the byte-order marks of joined files, Markdown fences and comment lines.
-_PADDING = r"(?:[\s\ufeff\x1a\x1e]|```\w*|//[^\n]*)*+"
+_PADDING = r"(?:[\s\ufeff\x1a\x1e]++|```\w*|//[^\n]*)*+"
 _BETWEEN = re.compile(rf"{_PADDING}(?:,{_PADDING})*+")
 _OPENING = re.compile(rf'{_PADDING}(?:(?P<array>\[)\s*(?:[\[\]{{"]|\Z)|\{{)')
 _LINES_TO_DECIDE = 20
@@ -147,10 +147,8 @@ class _Scanner:
             between = _BETWEEN.match(self._text, self._at)
             end = between.end() if between else self._at
             # Close to the end of the text, a fence or a comment may be only half there.
-            if len(self._text) - end < 3:
-                self._advance(max(self._at, self._text.rfind("\n", self._at, end)))
-                if self._take_more():
-                    continue
+            if len(self._text) - end < 3 and self._take_more():
+                continue
             self._advance(end)
             return self._text[end : end + 1]
 

@@ -59,6 +59,11 @@ def test_a_file_of_endless_empty_lines_is_given_up():
     assert "the rest was not read" in error
 
 
+def test_endless_space_inside_an_array_is_given_up():
+    [error] = read("[" + " \n" * 500_000, limits=Limits(log_bytes=100_000)).errors
+    assert "RASHOMON_MAX_LOG_BYTES" in error
+
+
 def test_limits_come_from_the_environment(monkeypatch):
     monkeypatch.setenv("RASHOMON_MAX_STEPS", "50")
     monkeypatch.setenv("RASHOMON_MAX_TEXT_CHARS", "")
