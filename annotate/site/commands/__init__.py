@@ -1,0 +1,1 @@
+"""One module a command. Models can be imported only after `startup.start()`."""

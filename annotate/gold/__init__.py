@@ -1,0 +1,1 @@
+"""Consensus, merged texts, agreement and exports."""

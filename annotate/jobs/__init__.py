@@ -1,0 +1,1 @@
+"""Durable jobs. The database is the truth; the broker only wakes workers."""

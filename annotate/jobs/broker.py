@@ -1,0 +1,71 @@
+"""Celery carries nothing but job ids, so a lost or repeated message does no harm."""
+
+import logging
+import time
+from functools import cache
+from pathlib import PurePath
+
+from celery import Celery
+from django.conf import settings
+from django.db import close_old_connections
+
+from annotate.jobs import registry, running
+from annotate.jobs.models import Job
+
+_TASK = "rashomon.run_job"
+_REST_SECONDS = 5
+
+logger = logging.getLogger(__name__)
+_down_until = 0.0
+
+
+def make_app(*, socket_timeout: float) -> Celery:
+    app = Celery("rashomon", set_as_current=False, fixups=[])
+    redis_options = {
+        "socket_timeout": socket_timeout,
+        "socket_connect_timeout": socket_timeout,
+        # Installations that share a Redis must not take each other's messages.
+        "global_keyprefix": f"rashomon:{PurePath(str(settings.DATABASES['default']['NAME'])).name}:",
+        "max_retries": 0,
+    }
+    app.conf.update(
+        broker_url=settings.REDIS_URL or "memory://localhost/",
+        broker_transport_options=(
+            redis_options if settings.REDIS_URL else {"polling_interval": 0.05}
+        ),
+        broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
+        task_ignore_result=True,
+        task_publish_retry=False,
+        worker_enable_remote_control=False,
+        worker_hijack_root_logger=False,
+        # With a prefetch limit, a worker in a thread stalls for seconds after each burst.
+        worker_prefetch_multiplier=0,
+    )
+    app.task(name=_TASK, shared=False, lazy=False)(_run_job)
+    return app
+
+
+def wake(job: Job) -> bool:
+    """Tell a worker about a job. If the broker is down, the sweeper tells it later."""
+    global _down_until
+    if time.monotonic() < _down_until:
+        return False
+    queue = registry.kind(job.kind).queue
+    try:
+        _publisher().send_task(_TASK, [job.pk], queue=queue.value, retry=False)
+    except Exception as error:
+        _down_until = time.monotonic() + _REST_SECONDS
+        logger.warning("The broker is not answering (%s); jobs will wait", type(error).__name__)
+        return False
+    return True
+
+
+@cache
+def _publisher() -> Celery:
+    return make_app(socket_timeout=1)
+
+
+def _run_job(job_id: int) -> None:
+    close_old_connections()
+    running.run(job_id)

@@ -1,0 +1,37 @@
+from django.db import models
+from django.utils import timezone
+
+
+class JobState(models.TextChoices):
+    QUEUED = "queued"
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+
+
+class Job(models.Model):
+    kind = models.CharField(max_length=50)
+    arguments = models.JSONField()
+    key = models.CharField(max_length=64, help_text="The same for jobs that do the same work.")
+    state = models.CharField(max_length=10, choices=JobState, default=JobState.QUEUED)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+    due_at = models.DateTimeField(default=timezone.now)
+    wake_at = models.DateTimeField(help_text="When the sweeper next tells the broker about it.")
+    leased_until = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+    progress = models.FloatField(default=0)
+    result = models.JSONField(null=True)
+    error = models.TextField(blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["state", "wake_at"]), models.Index(fields=["key"])]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["key"], condition=models.Q(state="running"), name="one_running_job_a_key"
+            )
+        ]
+
+    @property
+    def finished(self) -> bool:
+        return self.state in (JobState.DONE, JobState.FAILED)

@@ -1,0 +1,77 @@
+"""Celery workers in threads: beside the web server when embedded, or in their own process."""
+
+import logging
+import socket
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import Error, close_old_connections, connection
+from django.utils import timezone
+
+from annotate.jobs import broker, running, sweeper
+from annotate.jobs.models import Job, JobState
+from annotate.jobs.registry import Queue
+
+_THREADS = {Queue.QUICK: 2, Queue.BULK: 2, Queue.MODELS: 2}
+_SWEEP_SECONDS = 0.5
+
+logger = logging.getLogger(__name__)
+_threads: list[threading.Thread] = []
+
+
+def running_here() -> bool:
+    return bool(_threads) and all(thread.is_alive() for thread in _threads)
+
+
+@contextmanager
+def started(queues: Iterable[Queue] = Queue) -> Iterator[None]:
+    running.stopping.clear()
+    controllers = {queue: _controller(queue) for queue in queues}
+    _threads[:] = [threading.Thread(target=_keep_sweeping, name="sweeper", daemon=True)] + [
+        threading.Thread(target=controller.start, name=f"worker-{queue}", daemon=True)
+        for queue, controller in controllers.items()
+    ]
+    _wake_everything_due()
+    for thread in _threads:
+        thread.start()
+    try:
+        yield
+    finally:
+        running.stopping.set()
+        for controller in controllers.values():
+            if controller.pool:
+                controller.pool.stop()  # waits until its jobs have ended or handed themselves back
+        _threads.clear()
+
+
+def _controller(queue: Queue) -> Any:
+    app: Any = broker.make_app(socket_timeout=10)
+    return app.WorkController(
+        hostname=f"{queue}@{socket.gethostname()}",
+        queues=[queue.value],
+        pool_cls="threads",
+        concurrency=_THREADS[queue],
+        use_eventloop=False,
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+    )
+
+
+def _wake_everything_due() -> None:
+    """Messages may have gone with the last process, so do not wait to send them again."""
+    now = timezone.now()
+    Job.objects.filter(state=JobState.QUEUED, due_at__lte=now).update(wake_at=now)
+
+
+def _keep_sweeping() -> None:
+    while not running.stopping.wait(_SWEEP_SECONDS):
+        try:
+            close_old_connections()
+            sweeper.sweep()
+        except Error as error:
+            logger.warning("The database is not answering (%s)", type(error).__name__)
+            running.stopping.wait(5)
+    connection.close()

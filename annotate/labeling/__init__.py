@@ -1,0 +1,1 @@
+"""Assignment, the workspace, marks, and who has seen what."""

@@ -1,0 +1,90 @@
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from annotate.logs.models import Log
+from annotate.projects.models import Member
+from attribution import labels
+from attribution.logs import NAME_LENGTH
+
+
+class State(models.TextChoices):
+    DRAFT = "draft"
+    SUBMITTED = "submitted"
+    REVISING = "revising"
+    SKIPPED = "skipped"
+
+
+class Annotation(models.Model):
+    """One person's reading of one log. Its marks are the working copy; `submission` is the vote."""
+
+    log = models.ForeignKey(Log, models.CASCADE, related_name="annotations")
+    member = models.ForeignKey(Member, models.RESTRICT, related_name="annotations")
+    state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
+    submission = models.OneToOneField("Submission", models.RESTRICT, null=True, related_name="+")
+    locked = models.BooleanField(default=False, help_text="Its author is no longer blind.")
+    claimed_until = models.DateTimeField(null=True, help_text="A draft holds a slot until then.")
+    skip_reason = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    read = models.JSONField(default=list, help_text="The steps that its author has looked at.")
+    position = models.PositiveIntegerField(default=0, help_text="The step that they were at.")
+    active_seconds = models.FloatField(default=0)
+    timed_until = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["log", "member"], name="one_reading_each")]
+
+    def get_absolute_url(self) -> str:
+        return reverse("workspace", args=[self.member.project.slug, self.pk])
+
+    @property
+    def editable(self) -> bool:
+        return self.state in (State.DRAFT, State.REVISING) and not self.locked
+
+
+class Mark(models.Model):
+    """Unmarking clears `failure` and keeps the text, so that it can be undone."""
+
+    annotation = models.ForeignKey(Annotation, models.CASCADE, related_name="marks", db_index=False)
+    step = models.PositiveIntegerField()
+    failure = models.BooleanField(default=False)
+    reason = models.TextField(blank=True)
+    ideal_action = models.TextField(blank=True)
+    category = models.CharField(max_length=NAME_LENGTH, blank=True)
+    quote = models.TextField(blank=True)
+    decisive = models.BooleanField(default=False)
+    revision = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["step"]
+        constraints = [models.UniqueConstraint(fields=["annotation", "step"], name="one_mark")]
+
+    def as_value(self) -> labels.Mark:
+        return labels.Mark.model_validate(self, from_attributes=True)
+
+
+class Submission(models.Model):
+    """The marks as they stood when they were submitted. Never changed, and never deleted."""
+
+    annotation = models.ForeignKey(Annotation, models.CASCADE, related_name="history")
+    marks = models.JSONField()
+    imported = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def as_values(self) -> tuple[labels.Mark, ...]:
+        return tuple(labels.Mark(**mark) for mark in self.marks)
+
+
+class Exposure(models.Model):
+    """This person has seen what others made of this log, and may never label it."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="exposures", db_index=False)
+    log = models.ForeignKey(Log, models.CASCADE, related_name="exposures")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["member", "log"], name="one_exposure")]

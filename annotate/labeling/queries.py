@@ -1,0 +1,44 @@
+from collections import defaultdict
+from collections.abc import Iterable
+
+from django.db.models import Count, Q, QuerySet, Sum
+
+from annotate.labeling.assignment import has_slot
+from annotate.labeling.models import Annotation, State
+from annotate.projects.models import Member, Project
+from attribution import labels
+
+
+def own_work(member: Member) -> QuerySet[Annotation]:
+    marked = Count("marks", filter=Q(marks__failure=True))
+    work = member.annotations.select_related("log", "submission").defer("log__details")
+    return work.annotate(marked=marked).order_by("-pk")
+
+
+def own_totals(member: Member) -> dict[str, float]:
+    return member.annotations.aggregate(
+        submitted=Count("submission"),
+        drafts=Count("pk", filter=Q(state=State.DRAFT, locked=False)),
+        revising=Count("pk", filter=Q(state=State.REVISING, locked=False)),
+        seconds=Sum("active_seconds", default=0),
+    )
+
+
+def lost_slot(annotation: Annotation) -> bool:
+    return annotation.state == State.DRAFT and not has_slot(annotation, annotation.log)
+
+
+def skips_in(project: Project) -> QuerySet[Annotation]:
+    """A reason can say what its author made of the log, so show it only through `blindness`."""
+    skipped = Annotation.objects.filter(log__project=project, state=State.SKIPPED)
+    return skipped.select_related("member").order_by("pk")
+
+
+def votes_on(log_ids: Iterable[int]) -> defaultdict[int, list[labels.Annotation]]:
+    """Everyone's submitted work, under pseudonyms. Show it only through `blindness`."""
+    submitted = Annotation.objects.filter(log__in=log_ids, submission__isnull=False)
+    rows = submitted.order_by("member").values_list("log", "member__pseudonym", "submission__marks")
+    votes = defaultdict(list)
+    for log_id, pseudonym, marks in rows:
+        votes[log_id].append(labels.Annotation(annotator=pseudonym, marks=marks))
+    return votes

@@ -1,0 +1,92 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from annotate.labeling import queries
+from annotate.labeling.models import Annotation, Mark, Submission
+from annotate.projects.serializers import Input, TypedText
+
+
+class MarkSerializer(serializers.ModelSerializer[Mark]):
+    class Meta:
+        model = Mark
+        fields = [
+            "step",
+            "failure",
+            "reason",
+            "ideal_action",
+            "category",
+            "quote",
+            "decisive",
+            "revision",
+        ]
+
+
+class MarkChange(Input):
+    failure = serializers.BooleanField(default=True, help_text="False unmarks, keeping the text.")
+    reason = TypedText(required=False)
+    ideal_action = TypedText(required=False)
+    category = TypedText(required=False)
+    quote = TypedText(required=False)
+    decisive = serializers.BooleanField(required=False)
+    revision = serializers.IntegerField(
+        required=False,
+        min_value=0,
+        help_text="The revision that you changed (0 for a new mark). If the mark has moved on, "
+        "the reply is 409, with the stored mark under `mark`.",
+    )
+
+
+class AnnotationSummarySerializer(serializers.ModelSerializer[Annotation]):
+    log = serializers.CharField(source="log.name")
+
+    class Meta:
+        model = Annotation
+        fields = ["id", "log", "state", "locked", "active_seconds", "created_at"]
+
+
+class AnnotationSerializer(AnnotationSummarySerializer):
+    project = serializers.CharField(source="member.project.slug")
+    steps = serializers.IntegerField(source="log.step_count")
+    marks = MarkSerializer(many=True)
+    read = serializers.ListField(child=serializers.IntegerField())
+    lost_slot = serializers.SerializerMethodField()
+
+    class Meta(AnnotationSummarySerializer.Meta):
+        fields = [
+            *AnnotationSummarySerializer.Meta.fields,
+            "project",
+            "steps",
+            "editable",
+            "lost_slot",
+            "skip_reason",
+            "marks",
+            "read",
+            "position",
+        ]
+
+    def get_lost_slot(self, annotation: Annotation) -> bool:
+        return queries.lost_slot(annotation)
+
+
+class SubmissionSerializer(serializers.ModelSerializer[Submission]):
+    class Meta:
+        model = Submission
+        fields = ["created_at", "imported", "marks"]
+
+
+class Skip(Input):
+    reason = TypedText()
+
+
+class Activity(Input):
+    seconds = serializers.IntegerField(
+        default=0, min_value=0, max_value=10**6, help_text="Active time since the last report."
+    )
+    read = serializers.ListField(child=serializers.IntegerField(), required=False)
+    position = serializers.IntegerField(default=0)
+
+
+class ErrorSerializer(serializers.Serializer[Any]):
+    detail = serializers.CharField()
+    code = serializers.CharField()

@@ -1,0 +1,173 @@
+"""What a person does to their own annotation."""
+
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Count, F, OuterRef, Subquery
+from django.utils import timezone
+
+from annotate.jobs.services import enqueue
+from annotate.labeling.assignment import has_slot, keep_slot, require_screened
+from annotate.labeling.locks import lock_annotation, lock_log
+from annotate.labeling.models import Annotation, Mark, State, Submission
+from annotate.logs.models import Log
+from annotate.refusals import Conflict, Invalid, Refusal
+
+_RENEW_EVERY = timedelta(seconds=30)
+_LONGEST_PAUSE = timedelta(minutes=2)
+_LOGS_A_JOB = 200
+
+
+class StaleSave(Conflict):
+    code = "stale"
+
+    def __init__(self, current: Mark) -> None:
+        super().__init__(f"Step {current.step} has been saved since, and the newer text stays.")
+        self.current = current
+
+
+def save_mark(
+    annotation: Annotation, step: int, *, revision: int | None = None, **changes: object
+) -> Mark:
+    """`revision` is the one that the changes were made to. Fields not given keep their values."""
+    _require_step(annotation, "step", step)
+    category = changes.get("category")
+    if category and not annotation.member.project.categories.filter(name=category).exists():
+        raise Invalid("category", f"category: the project has no category “{category}”.")
+    _stay_active(annotation)
+    with transaction.atomic():
+        lock_annotation(annotation)
+        _require_editable(annotation)
+        mark = annotation.marks.filter(step=step).first() or Mark(annotation=annotation, step=step)
+        if all(getattr(mark, name) == value for name, value in changes.items()):
+            return mark  # a retry of a save whose reply was lost
+        if revision is not None and revision != mark.revision:
+            raise StaleSave(mark)
+        for name, value in changes.items():
+            setattr(mark, name, value)
+        mark.revision += 1
+        mark.save()
+    return mark
+
+
+def submit(annotation: Annotation) -> None:
+    """Make the marks count as a vote. Submitting twice is submitting once."""
+    with transaction.atomic():
+        log = lock_log(annotation.log_id)
+        lock_annotation(annotation)
+        if annotation.state == State.SUBMITTED:
+            return
+        _require_editable(annotation)
+        require_screened(annotation.member)
+        if annotation.state == State.DRAFT and not has_slot(annotation, log):
+            raise Conflict(
+                "Others have taken this log's last slot, so your work is kept as a draft.",
+                code="no_slot",
+            )
+        marks = list(annotation.marks.filter(failure=True))
+        _require_complete(marks)
+        annotation.submission = Submission.objects.create(
+            annotation=annotation, marks=[mark.as_value().model_dump() for mark in marks]
+        )
+        annotation.state, annotation.claimed_until = State.SUBMITTED, None
+        annotation.save()
+        votes_changed([log.pk])
+
+
+def skip(annotation: Annotation, reason: str) -> None:
+    """Give the slot back. A skip is no vote."""
+    if not reason.strip():
+        raise Invalid("reason", "Say why you are skipping this log.")
+    with transaction.atomic():
+        lock_annotation(annotation)
+        if annotation.state == State.SKIPPED:
+            return
+        if annotation.state != State.DRAFT:
+            raise Conflict("You have submitted this log, so you cannot skip it.", code="submitted")
+        annotation.state, annotation.claimed_until = State.SKIPPED, None
+        annotation.skip_reason = reason
+        annotation.save()
+
+
+def revise(annotation: Annotation) -> None:
+    """Reopen submitted work. The submitted version keeps its vote until the next submit."""
+    require_screened(annotation.member)
+    with transaction.atomic():
+        lock_annotation(annotation)
+        if annotation.state == State.SUBMITTED:
+            annotation.state = State.REVISING
+        _require_editable(annotation)
+        annotation.save()
+
+
+def record_activity(
+    annotation: Annotation, *, seconds: float = 0, read: Iterable[int] = (), position: int = 0
+) -> None:
+    for step in read:
+        _require_step(annotation, "read", step)
+    _require_step(annotation, "position", position)
+    _stay_active(annotation)
+    with transaction.atomic():
+        lock_annotation(annotation)
+        _require_editable(annotation)
+        # Two tabs, or a report sent twice, cannot add up to more time than has passed.
+        now = timezone.now()
+        counted = max(timedelta(), min(timedelta(seconds=seconds), now - annotation.timed_until))
+        annotation.active_seconds += counted.total_seconds()
+        annotation.timed_until = max(annotation.timed_until + counted, now - _LONGEST_PAUSE)
+        annotation.read = sorted({*annotation.read, *read})
+        annotation.position = position
+        annotation.save()
+
+
+def votes_changed(log_ids: Sequence[int]) -> None:
+    """Call it holding the logs' locks. The count is made afresh, so it cannot drift."""
+    votes = Annotation.objects.filter(log=OuterRef("pk"), submission__isnull=False)
+    for start in range(0, len(log_ids), _LOGS_A_JOB):
+        chunk = list(log_ids[start : start + _LOGS_A_JOB])
+        Log.objects.filter(pk__in=chunk).update(
+            submitted=Subquery(votes.values("log").annotate(n=Count("pk")).values("n")),
+            label_version=F("label_version") + 1,
+        )
+        enqueue("gold.refresh", log_ids=chunk)
+
+
+def _stay_active(annotation: Annotation) -> None:
+    fresh = timezone.now() + settings.CLAIM_LENGTH - _RENEW_EVERY
+    until = annotation.claimed_until
+    if annotation.state == State.DRAFT and (until is None or until < fresh):
+        keep_slot(annotation)
+
+
+def _require_step(annotation: Annotation, field: str, step: int) -> None:
+    if not 0 <= step < annotation.log.step_count:
+        last = annotation.log.step_count - 1
+        raise Invalid(field, f"{field}: this log has steps 0 to {last}, and no step {step}.")
+
+
+def _require_editable(annotation: Annotation) -> None:
+    if annotation.locked:
+        raise Conflict(
+            "You have seen this log's results, so your labels are locked.", code="locked"
+        )
+    if annotation.state == State.SUBMITTED:
+        raise Conflict("This log is submitted. Revise it to make changes.", code="submitted")
+    if annotation.state == State.SKIPPED:
+        raise Conflict("You skipped this log.", code="skipped")
+
+
+def _require_complete(marks: Sequence[Mark]) -> None:
+    missing = [
+        (mark.step, field)
+        for mark in marks
+        for field in ("reason", "ideal_action")
+        if not getattr(mark, field).strip()
+    ]
+    if missing:
+        raise Refusal(
+            " ".join(f"Step {step} has no {field}." for step, field in missing),
+            code="incomplete",
+            missing=[{"step": step, "field": field} for step, field in missing],
+        )

@@ -1,0 +1,155 @@
+"""Importing annotations that were made elsewhere. A sheet is stored whole or not at all."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F
+
+from annotate.jobs.running import Progress
+from annotate.labeling import blindness
+from annotate.labeling.locks import lock_log
+from annotate.labeling.models import Annotation, Mark, State, Submission
+from annotate.labeling.services import votes_changed
+from annotate.logs.imports import Report, files_of
+from annotate.logs.models import Import
+from annotate.projects import members
+from annotate.projects.models import Member, Project
+from annotate.projects.services import add_categories
+from annotate.refusals import Refusal
+from attribution import labels
+from attribution.formats import Problem, Sheet, SheetEntry, read_label_sheets
+
+
+@dataclass(frozen=True)
+class _Entry:
+    source: SheetEntry
+    log_id: int
+    member: Member
+    marks: tuple[labels.Mark, ...]
+    stored: Annotation | None
+
+    @property
+    def unchanged(self) -> bool:
+        submission = self.stored.submission if self.stored else None
+        return submission is not None and submission.as_values() == self.marks
+
+
+def import_labels(source: Import, progress: Progress) -> Report:
+    logs = list(source.project.logs.values_list("name", "pk", "step_count"))
+    if not logs:
+        raise Refusal("The project has no logs yet. Import the logs before their labels.")
+    log_ids = {name: pk for name, pk, _ in logs}
+    step_counts = {name: steps for name, _, steps in logs}
+    report = Report()
+    files = files_of(source)
+    for done, item in enumerate(read_label_sheets(files, step_counts, limits=settings.LIMITS)):
+        if isinstance(item, Problem):
+            report.add(item)
+            continue
+        named = sorted({log_ids[entry.log] for entry in item.entries})
+        if source.uploader:
+            for start in range(0, len(named), 1000):
+                seen = source.project.logs.filter(pk__in=named[start : start + 1000])
+                blindness.reveal(source.uploader, seen, confirmed=True)
+        with transaction.atomic():
+            members.lock(source.project)
+            for log_id in named:
+                lock_log(log_id)
+            _import_sheet(source, item, log_ids, report)
+        progress(min(1, done / len(files)))
+    return report
+
+
+def _import_sheet(source: Import, sheet: Sheet, log_ids: dict[str, int], report: Report) -> None:
+    project = source.project
+    known = set(project.members.values_list("name", flat=True))
+    entries = _entries(project, sheet, log_ids)
+    if errors := list(_conflicts(entries, replace=source.replace)):
+        transaction.set_rollback(True)
+        for entry, cause in errors:
+            report.add(
+                Problem(severity="error", file=sheet.file, place=entry.source.place, cause=cause)
+            )
+        return
+    changed = [entry for entry in entries if not entry.unchanged]
+    _store(project, changed)
+    report.duplicates += len(entries) - len(changed)
+    report.imported += sum(entry.stored is None for entry in changed)
+    report.replaced += sum(entry.stored is not None for entry in changed)
+    if people := sorted({entry.member.name for entry in entries} - known):
+        report.notes.append(f"New members, who cannot sign in: {', '.join(people)}.")
+    names = (mark.category for entry in changed for mark in entry.marks)
+    if categories := add_categories(project, names):
+        report.notes.append(f"New categories: {', '.join(categories)}.")
+
+
+def _entries(project: Project, sheet: Sheet, log_ids: dict[str, int]) -> list[_Entry]:
+    people = members.members_named(project, (each.annotation.annotator for each in sheet.entries))
+    theirs = Annotation.objects.filter(member__in=people.values()).select_related("submission")
+    stored = {(annotation.log_id, annotation.member_id): annotation for annotation in theirs}
+    spelling = {name.casefold(): name for name in project.categories.values_list("name", flat=True)}
+
+    def respelt(mark: labels.Mark) -> labels.Mark:
+        name = spelling.setdefault(mark.category.casefold(), mark.category)
+        return mark.model_copy(update={"category": name})
+
+    entries = []
+    for each in sheet.entries:
+        member, log_id = people[each.annotation.annotator], log_ids[each.log]
+        marks = tuple(sorted(map(respelt, each.annotation.marks), key=lambda mark: mark.step))
+        entries.append(_Entry(each, log_id, member, marks, stored.get((log_id, member.pk))))
+    return entries
+
+
+def _conflicts(entries: Sequence[_Entry], *, replace: bool) -> Iterator[tuple[_Entry, str]]:
+    seen = set()
+    for entry in entries:
+        who, log, stored = entry.member.name, entry.source.log, entry.stored
+        if (entry.log_id, entry.member.pk) in seen:
+            yield entry, f"{who} is spelt in two ways on {log}; use one spelling"
+        seen.add((entry.log_id, entry.member.pk))
+        if stored is None or entry.unchanged:
+            continue
+        if stored.state != State.SUBMITTED and stored.marks.exists():
+            yield entry, f"{who} has unsubmitted work on {log}, which an import would overwrite"
+        elif not replace:
+            yield entry, f"{who} already has another annotation of {log}; ask to replace it"
+
+
+def _store(project: Project, entries: Sequence[_Entry]) -> None:
+    exposed = set(project.logs.values_list("exposures__log", "exposures__member"))
+    annotations = [
+        entry.stored
+        or Annotation(
+            log_id=entry.log_id,
+            member=entry.member,
+            locked=(entry.log_id, entry.member.pk) in exposed,
+        )
+        for entry in entries
+    ]
+    Annotation.objects.bulk_create(each for each in annotations if each.pk is None)
+    submissions = Submission.objects.bulk_create(
+        Submission(annotation=each, marks=[m.model_dump() for m in entry.marks], imported=True)
+        for each, entry in zip(annotations, entries, strict=True)
+    )
+    marks = []
+    for annotation, entry, submission in zip(annotations, entries, submissions, strict=True):
+        Annotation.objects.filter(pk=annotation.pk).update(
+            state=State.SUBMITTED, submission=submission, claimed_until=None
+        )
+        if entry.stored:
+            annotation.marks.update(failure=False, revision=F("revision") + 1)
+        marks += [
+            Mark(annotation=annotation, failure=True, revision=1, **mark.model_dump())
+            for mark in entry.marks
+        ]
+    Mark.objects.bulk_create(
+        marks,
+        batch_size=1000,
+        update_conflicts=True,
+        unique_fields=["annotation", "step"],
+        update_fields=["failure", *(set(labels.Mark.model_fields) - {"step"})],
+    )
+    votes_changed(sorted({entry.log_id for entry in entries}))

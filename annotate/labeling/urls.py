@@ -1,0 +1,25 @@
+from django.urls import path
+
+from annotate.labeling import api, views
+
+_PROJECT = "api/v1/projects/<str:slug>"
+_ANNOTATION = "api/v1/annotations/<int:id>"
+
+urlpatterns = [
+    path("projects/<str:slug>/", views.home, name="project"),
+    path("projects/<str:slug>/next/", views.next_log, name="next"),
+    path("projects/<str:slug>/work/", views.own_work, name="work"),
+    path("projects/<str:slug>/work/<int:annotation_id>/", views.workspace, name="workspace"),
+    path("projects/<str:slug>/logs/<int:log_id>/", views.read_log, name="log"),
+    path("projects/<str:slug>/logs/<int:log_id>/steps/", views.steps, name="steps"),
+    path(f"{_PROJECT}/next/", api.Next.as_view(), name="api-next"),
+    path(f"{_PROJECT}/annotations/", api.OwnWork.as_view(), name="api-work"),
+    path(f"{_PROJECT}/logs/<path:log_id>/", api.OneLog.as_view(), name="api-log"),
+    path(f"{_ANNOTATION}/", api.OneAnnotation.as_view(), name="api-annotation"),
+    path(f"{_ANNOTATION}/history/", api.History.as_view(), name="api-history"),
+    path(f"{_ANNOTATION}/marks/<str:step>/", api.OneMark.as_view(), name="api-mark"),
+    path(f"{_ANNOTATION}/submit/", api.Submit.as_view(), name="api-submit"),
+    path(f"{_ANNOTATION}/skip/", api.Skip.as_view(), name="api-skip"),
+    path(f"{_ANNOTATION}/revise/", api.Revise.as_view(), name="api-revise"),
+    path(f"{_ANNOTATION}/activity/", api.Activity.as_view(), name="api-activity"),
+]

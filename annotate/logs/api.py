@@ -1,0 +1,119 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema, extend_schema_field, extend_schema_view
+from rest_framework import serializers
+from rest_framework.generics import ListAPIView
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotate.jobs.serializers import JobSerializer
+from annotate.logs import imports, queries, uploads
+from annotate.logs.models import Import, ImportKind, Log
+from annotate.projects.access import Needs, ProjectAPI
+from annotate.projects.serializers import Input
+from attribution.formats import LOG_FORMATS
+
+
+class LogSummarySerializer(serializers.ModelSerializer[Log]):
+    id = serializers.CharField(source="name")
+    steps = serializers.IntegerField(source="step_count")
+    annotations = serializers.IntegerField(source="submitted")
+
+    class Meta:
+        model = Log
+        fields = ["id", "split", "task", "steps", "annotations"]
+
+
+class LogQuery(serializers.Serializer[Any]):
+    q = serializers.CharField(required=False, max_length=500, help_text="In id, task or steps.")
+    split = serializers.CharField(required=False)
+    state = serializers.ChoiceField(list(queries.STATES), required=False)
+
+
+class ProgressSerializer(serializers.Serializer[queries.StudyProgress]):
+    logs = serializers.IntegerField()
+    new = serializers.IntegerField()
+    started = serializers.IntegerField()
+    complete = serializers.IntegerField()
+    annotations = serializers.IntegerField()
+    wanted = serializers.IntegerField()
+
+
+class Upload(Input):
+    files = serializers.ListField(child=serializers.FileField(allow_empty_file=True))
+    paths = serializers.ListField(
+        child=serializers.CharField(trim_whitespace=False),
+        required=False,
+        help_text="A path for each file, in order. Its folder becomes the log's split.",
+    )
+    kind = serializers.ChoiceField(ImportKind.choices, default=ImportKind.LOGS.value)
+    format = serializers.ChoiceField(list(LOG_FORMATS), required=False, allow_blank=True)
+    replace = serializers.BooleanField(
+        default=False, help_text="Let a label sheet replace annotations that differ."
+    )
+
+
+class ImportSerializer(serializers.ModelSerializer[Import]):
+    job = JobSerializer()
+    report = serializers.SerializerMethodField()
+    page = serializers.CharField(source="get_absolute_url")
+
+    class Meta:
+        model = Import
+        fields = ["id", "kind", "job", "report", "page"]
+
+    @extend_schema_field({"type": ["object", "null"], "description": "Set when the job is done."})
+    def get_report(self, batch: Import) -> dict[str, Any] | None:
+        report = imports.report_of(batch)
+        return report.model_dump() if report else None
+
+
+@extend_schema_view(get=extend_schema(parameters=[LogQuery]))
+class Logs(ProjectAPI, ListAPIView[Any]):
+    """Search and filter the project's logs."""
+
+    reading_needs = Needs.STAFF
+    serializer_class = LogSummarySerializer
+
+    def get_queryset(self) -> QuerySet[Log]:
+        query = LogQuery(data=self.request.query_params)
+        query.is_valid(raise_exception=True)
+        return queries.search_logs(self.member.project, **query.validated_data)
+
+
+class Progress(ProjectAPI):
+    """How many logs are new, in progress and complete."""
+
+    reading_needs = Needs.STAFF
+    serializer_class = ProgressSerializer
+
+    def get(self, request: Request, slug: str) -> Response:
+        return Response(ProgressSerializer(queries.progress_of(self.member.project)).data)
+
+
+class Imports(ProjectAPI):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=Upload, responses={202: ImportSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Start importing logs or label sheets.
+
+        Whoever uploads a label sheet has seen it, and leaves the pool of the logs in it.
+        """
+        fields = Upload.read(request.data)
+        files = uploads.input_files(fields.pop("files"), fields.pop("paths", []))
+        batch = imports.start_import(
+            self.member.project, fields.pop("kind"), files, uploader=self.member, **fields
+        )
+        return Response(ImportSerializer(batch).data, status=202)
+
+
+class OneImport(ProjectAPI):
+    """An import's progress and, once it is done, its report."""
+
+    serializer_class = ImportSerializer
+
+    def get(self, request: Request, slug: str, import_id: int) -> Response:
+        return Response(ImportSerializer(queries.import_of(self.member, import_id)).data)

@@ -1,0 +1,62 @@
+from django.db import models
+from django.urls import reverse
+
+from annotate.jobs.models import Job
+from annotate.projects.models import Member, Project
+from attribution.logs import NAME_LENGTH
+
+
+class ImportKind(models.TextChoices):
+    LOGS = "logs"
+    LABELS = "labels"
+
+
+class Import(models.Model):
+    """A batch of files. The originals are kept, and the job's result is the report."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="imports")
+    kind = models.CharField(max_length=10, choices=ImportKind)
+    uploader = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="+")
+    files = models.JSONField(help_text="The name, size and stored path of each file.")
+    format = models.CharField(max_length=50, blank=True)
+    replace = models.BooleanField(default=False)
+    job = models.OneToOneField(Job, models.PROTECT, null=True, related_name="+")
+
+    def get_absolute_url(self) -> str:
+        return reverse("import", args=[self.project.slug, self.pk])
+
+
+class Log(models.Model):
+    """Its content never changes after import, so a step number means the same for ever."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="logs")
+    source = models.ForeignKey(Import, models.RESTRICT, related_name="logs")
+    name = models.CharField(max_length=NAME_LENGTH, help_text="The log's id in files and the API.")
+    split = models.CharField(max_length=NAME_LENGTH, blank=True)
+    task = models.TextField()
+    # JSON as text, because PostgreSQL's jsonb reorders keys and rewrites numbers.
+    details = models.TextField(help_text="The log's other fields, as JSON.")
+    content_hash = models.CharField(max_length=64)
+    step_count = models.PositiveIntegerField()
+
+    # `labeling` sets these two, under this row's lock, whenever a vote changes.
+    submitted = models.PositiveIntegerField(default=0)
+    label_version = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_log_an_id")]
+        indexes = [
+            models.Index(fields=["project", "content_hash"]),
+            models.Index(fields=["project", "-submitted", "id"]),
+        ]
+
+
+class Step(models.Model):
+    log = models.ForeignKey(Log, models.CASCADE, related_name="steps", db_index=False)
+    number = models.PositiveIntegerField()
+    agent = models.CharField(max_length=NAME_LENGTH)
+    content = models.TextField()
+    details = models.TextField(help_text="The step's other fields, as JSON.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["log", "number"], name="one_step_a_number")]

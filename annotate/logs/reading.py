@@ -1,0 +1,109 @@
+"""A log as the reader shows it.
+
+The page carries every step as plain text, so it is usable at once, but only those in view come
+formatted. The browser fetches the other steps' formatting behind the scenes.
+"""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from html import escape
+
+import orjson
+from django.utils.safestring import SafeString, mark_safe
+
+from annotate.logs import markup
+from attribution.logs import Log, Step, ToolCall
+
+LONGEST_FORMATTED = 100_000
+_PAGE_CHARS = 1_000_000
+_FIRST_SCREEN_LINES = 60
+_FOLD_LINES = 26
+_LINE_CHARS = 90
+_COLOURS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class ShownStep:
+    number: int
+    step: Step
+    colour: int
+    text: str
+    length: int
+    lines: int
+    html: SafeString | None
+
+    @property
+    def cut(self) -> bool:
+        """Whether the rest of its text loads on demand."""
+        return len(self.text) < self.length
+
+    @property
+    def folds(self) -> bool:
+        return self.cut or self.lines > _FOLD_LINES
+
+
+def shown_steps(log: Log, position: int = 0) -> list[ShownStep]:
+    texts = [raw_text(step) for step in log.steps]
+    most = _fair_share([len(text) for text in texts])
+    colours = agent_colours(step.agent for step in log.steps)
+    shown, room = [], _FIRST_SCREEN_LINES
+    for number, (step, text) in enumerate(zip(log.steps, texts, strict=True)):
+        lines = text.count("\n") + 1 + len(text) // _LINE_CHARS
+        html = None
+        if number >= position and room > 0:
+            room -= min(lines, _FOLD_LINES) + 2
+            html = formatted(step) if len(text) <= most else None
+        shown.append(
+            ShownStep(number, step, colours[step.agent], text[:most], len(text), lines, html)
+        )
+    return shown
+
+
+def raw_text(step: Step) -> str:
+    parts = [step.content] if step.content else []
+    for call in step.tool_calls:
+        parts += filter(None, [_title(call), _arguments(call), call.result])
+    return "\n\n".join(parts)
+
+
+def formatted(step: Step) -> SafeString | None:
+    if len(raw_text(step)) > LONGEST_FORMATTED:
+        return None
+    parts: list[str] = [markup.agent_text(step.content)]
+    for call in step.tool_calls:
+        parts.append(f'<div class="call"><p class="heading">{escape(_title(call))}</p>')
+        parts += (markup.code_block(text) for text in (_arguments(call), call.result) if text)
+        parts.append("</div>")
+    return mark_safe("".join(parts))
+
+
+def agent_colours(names: Iterable[str]) -> dict[str, int]:
+    """A name keeps its colour from log to log, unless an earlier speaker here has it."""
+    colours: dict[str, int] = {}
+    for name in dict.fromkeys(names):
+        own = zlib.crc32(name.encode())
+        choices = [(own + shift) % _COLOURS for shift in range(_COLOURS)]
+        colours[name] = next((c for c in choices if c not in colours.values()), choices[0])
+    return colours
+
+
+def _title(call: ToolCall) -> str:
+    return f"Tool: {call.name}" + (f" ({call.status})" if call.status else "")
+
+
+def _arguments(call: ToolCall) -> str:
+    if call.arguments is None or isinstance(call.arguments, str):
+        return call.arguments or ""
+    return orjson.dumps(call.arguments, option=orjson.OPT_INDENT_2).decode()
+
+
+def _fair_share(lengths: Sequence[int]) -> int:
+    """The most that any step may put on the page, so that only the longest are cut."""
+    room = _PAGE_CHARS
+    for done, length in enumerate(sorted(lengths)):
+        share = room // (len(lengths) - done)
+        if length > share:
+            return min(share, LONGEST_FORMATTED)
+        room -= length
+    return LONGEST_FORMATTED

@@ -1,0 +1,50 @@
+"""The markup that repeats for every step. It is built here because template loops are slow."""
+
+from collections.abc import Sequence
+from html import escape
+
+from django.utils.safestring import SafeString, mark_safe
+
+from annotate.logs.reading import ShownStep
+
+
+def outline(steps: Sequence[ShownStep]) -> SafeString:
+    return mark_safe("".join(map(_outline_row, steps)))
+
+
+def steps(steps: Sequence[ShownStep]) -> SafeString:
+    return mark_safe("".join(map(_step, steps)))
+
+
+def _outline_row(shown: ShownStep) -> str:
+    step = shown.step
+    about = f"→ {escape(step.recipient)}" if step.recipient else _kind(shown)
+    return (
+        f'<li><a href="#step-{shown.number}" tabindex="-1"><i>{shown.number}</i> '
+        f"{_agent(shown)} <small>{about}</small></a></li>"
+    )
+
+
+def _step(shown: ShownStep) -> str:
+    step, number = shown.step, shown.number
+    about = [f"→ {escape(step.recipient)}" if step.recipient else "", _kind(shown)]
+    classes = "step" + " folded" * shown.folds + " formatted" * (shown.html is not None)
+    fold = (
+        '<button class="fold" tabindex="-1" aria-expanded="false">'
+        f"Show all {shown.length:,} characters</button>"
+    )
+    return (
+        f'<article id="step-{number}" class="{classes}" tabindex="-1"{" data-cut" * shown.cut}>'
+        f'<header><a href="#step-{number}" tabindex="-1" title="Link to this step">{number}</a> '
+        f"{_agent(shown)} <small>{' · '.join(filter(None, about))}</small></header>"
+        f'<div class="text" dir="auto"><div class="raw">{escape(shown.text, quote=False)}</div>'
+        f'<div class="set">{shown.html or ""}</div></div>{fold * shown.folds}</article>'
+    )
+
+
+def _agent(shown: ShownStep) -> str:
+    return f'<b class="agent c{shown.colour}">{escape(shown.step.agent)}</b>'
+
+
+def _kind(shown: ShownStep) -> str:
+    return "" if shown.step.kind == "message" else shown.step.kind.replace("_", " ")

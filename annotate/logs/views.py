@@ -1,0 +1,45 @@
+from django.conf import settings
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.csrf import ensure_csrf_cookie
+
+from annotate.logs import imports, queries
+from annotate.logs.forms import LogFilter
+from annotate.projects.access import Needs, project_page
+from annotate.projects.models import Member
+from annotate.refusals import Refusal
+
+_PAGE = 50
+
+
+@project_page(Needs.STAFF)
+def log_list(request: HttpRequest, member: Member) -> HttpResponse:
+    form = LogFilter(request.GET)
+    if not form.is_valid():
+        raise Refusal(" ".join(f"{name}: {causes[0]}" for name, causes in form.errors.items()))
+    logs = queries.search_logs(member.project, **form.cleaned_data)
+    context = {
+        "page": Paginator(logs, _PAGE).get_page(request.GET.get("page")),
+        "filters": form.cleaned_data,
+        "filtered": any(form.cleaned_data.values()),
+        "splits": queries.splits_of(member.project),
+        "states": queries.STATES,
+    }
+    return render(request, "logs/list.html", context)
+
+
+@ensure_csrf_cookie
+@project_page(Needs.ADMIN)
+def upload(request: HttpRequest, member: Member) -> HttpResponse:
+    page = Paginator(queries.imports_of(member), 10).get_page(request.GET.get("page"))
+    context = {"page": page, "max_bytes": settings.MAX_UPLOAD_BYTES}
+    return render(request, "logs/upload.html", context)
+
+
+@project_page(Needs.ADMIN)
+def import_report(request: HttpRequest, member: Member, import_id: int) -> HttpResponse:
+    batch = queries.import_of(member, import_id)
+    report = imports.report_of(batch)
+    context = {"batch": batch, "report": report, "summary": report and report.summary(batch.kind)}
+    return render(request, "logs/import.html", context)

@@ -1,0 +1,118 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+from django.conf import settings
+
+from annotate.projects.models import Project, Role
+from annotate.projects.presets import DEFAULT_PRESET, PRESETS, CategoryText
+from annotate.projects.queries import offered_categories
+from annotate.refusals import Invalid
+
+_NEW_PASSWORD = forms.PasswordInput({"autocomplete": "new-password"})
+_PRESET_CHOICES = [(key, preset.label) for key, preset in PRESETS.items()]
+_SEPARATOR = " | "
+
+
+@contextmanager
+def refusals_on(form: forms.BaseForm) -> Iterator[None]:
+    """Show a service's refusal beside its field, with everything that was typed."""
+    try:
+        yield
+    except Invalid as refusal:
+        form.add_error(refusal.field if refusal.field in form.fields else None, refusal.message)
+
+
+class FirstAdminForm(forms.Form):
+    name = forms.CharField(label="User name", widget=forms.TextInput({"autofocus": True}))
+    password = forms.CharField(
+        strip=False, widget=_NEW_PASSWORD, help_text="At least 8 characters."
+    )
+    again = forms.CharField(label="Password again", strip=False, widget=_NEW_PASSWORD)
+
+    def clean_again(self) -> None:
+        if self.cleaned_data["again"] != self.cleaned_data.get("password"):
+            raise forms.ValidationError("The two passwords differ.")
+
+
+class NewProjectForm(forms.Form):
+    name = forms.CharField(max_length=60, widget=forms.TextInput({"autofocus": True}))
+    preset = forms.ChoiceField(
+        label="Failure categories",
+        choices=_PRESET_CHOICES,
+        initial=DEFAULT_PRESET,
+        help_text="You can edit them afterwards.",
+    )
+
+
+class SettingsForm(forms.Form):
+    name = forms.CharField(max_length=120)
+    annotators_per_log = forms.IntegerField(
+        min_value=1,
+        max_value=50,
+        help_text="A log is complete when this many people have submitted it.",
+    )
+    show_expected_answer = forms.BooleanField(
+        label="Annotators see the expected answer", required=False
+    )
+    guidelines = forms.CharField(
+        required=False,
+        widget=forms.Textarea({"rows": 10}),
+        help_text="In Markdown. Annotators can open them beside any log.",
+    )
+    categories = forms.CharField(
+        required=False,
+        widget=forms.Textarea({"rows": 10}),
+        help_text="One a line, as “Name | description”. Existing marks keep the name that they "
+        "were given, whatever you change here.",
+    )
+    preset = forms.ChoiceField(
+        label="Add a published set of categories",
+        required=False,
+        choices=[("", "None"), *(choice for choice in _PRESET_CHOICES if choice[0] != "none")],
+    )
+
+    @staticmethod
+    def initial_for(project: Project) -> dict[str, Any]:
+        lines = (
+            _SEPARATOR.join(filter(None, (category.name, category.description)))
+            for category in offered_categories(project)
+        )
+        return {**forms.model_to_dict(project), "categories": "\n".join(lines)}
+
+    def clean_guidelines(self) -> str:
+        # Checked here, since a maxlength attribute would cut pasted text without a word.
+        text: str = self.cleaned_data["guidelines"].replace("\r\n", "\n")
+        if len(text) > (most := settings.LIMITS.text_chars):
+            raise forms.ValidationError(f"At most {most:,} characters; this has {len(text):,}.")
+        return text
+
+    def changes(self) -> dict[str, Any]:
+        changes = dict(self.cleaned_data)
+        lines = (line.partition(_SEPARATOR) for line in changes["categories"].split("\n"))
+        listed = [
+            CategoryText(name.strip(), text.strip()) for name, _, text in lines if name.strip()
+        ]
+        names = {category.name.casefold() for category in listed}
+        preset = PRESETS[changes.pop("preset") or "none"].texts()
+        added = [category for category in preset if category.name.casefold() not in names]
+        return changes | {"categories": listed + added}
+
+
+class MemberForm(forms.Form):
+    role = forms.ChoiceField(choices=Role.choices, initial=Role.ANNOTATOR)
+    screened = forms.BooleanField(label="Waive screening, so that they can label", required=False)
+
+
+class NewMemberForm(MemberForm):
+    field_order = ["name", "password"]
+
+    name = forms.CharField(label="User name", widget=forms.TextInput({"autocomplete": "off"}))
+    password = forms.CharField(
+        label="First password",
+        required=False,
+        strip=False,
+        widget=_NEW_PASSWORD,
+        help_text="Only for someone who has no account yet. They can change it once signed in.",
+    )

@@ -1,0 +1,111 @@
+from typing import Any
+
+from django.conf import settings
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from annotate.projects.models import Member, Project, Role
+from annotate.projects.presets import DEFAULT_PRESET, PRESETS
+from annotate.projects.queries import offered_categories
+from attribution.formats import clean_text
+
+
+@extend_schema_field(str)
+class TypedText(serializers.Field[str, str, str, Any]):
+    """Text that a person typed: never trimmed or cut, and never refused for a stray character."""
+
+    def to_internal_value(self, data: object) -> str:
+        if not isinstance(data, str):
+            raise serializers.ValidationError("This must be text.")
+        if len(data) > (most := settings.LIMITS.text_chars):
+            raise serializers.ValidationError(
+                f"At most {most:,} characters (RASHOMON_MAX_TEXT_CHARS); this has {len(data):,}."
+            )
+        return clean_text(data)
+
+    def to_representation(self, value: str) -> str:
+        return value
+
+
+class Input(serializers.Serializer[Any]):
+    """A request body. A misspelt field is refused, since ignoring it would lose its text."""
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if unknown := set(getattr(self, "initial_data", ())) - set(self.fields):
+            known = ", ".join(self.fields)
+            raise serializers.ValidationError(
+                {clean_text(name): f"Unknown field. The fields are: {known}." for name in unknown}
+            )
+        return attrs
+
+    @classmethod
+    def read(cls, data: Any) -> dict[str, Any]:
+        serializer = cls(data=data)
+        serializer.is_valid(raise_exception=True)
+        return dict(serializer.validated_data)
+
+
+class CategorySerializer(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    description = serializers.CharField(default="", allow_blank=True)
+
+
+class ProjectSerializer(serializers.ModelSerializer[Project]):
+    categories = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Project
+        fields = [
+            "slug",
+            "name",
+            "guidelines",
+            "annotators_per_log",
+            "show_expected_answer",
+            "categories",
+        ]
+
+    @extend_schema_field(CategorySerializer(many=True))
+    def get_categories(self, project: Project) -> Any:
+        return CategorySerializer(offered_categories(project), many=True).data
+
+
+class ProjectOptions(Input):
+    guidelines = TypedText(required=False)
+    annotators_per_log = serializers.IntegerField(required=False, min_value=1, max_value=50)
+    show_expected_answer = serializers.BooleanField(required=False)
+
+
+class NewProject(ProjectOptions):
+    name = serializers.CharField(max_length=60)
+    preset = serializers.ChoiceField(list(PRESETS), default=DEFAULT_PRESET)
+
+
+class ProjectChange(ProjectOptions):
+    name = serializers.CharField(required=False, max_length=120)
+    categories = CategorySerializer(many=True, required=False)
+
+
+class MemberSerializer(serializers.ModelSerializer[Member]):
+    can_sign_in = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Member
+        fields = ["id", "name", "pseudonym", "role", "screened", "removed", "can_sign_in"]
+
+    def get_can_sign_in(self, member: Member) -> bool:
+        return member.user_id is not None
+
+
+class NewMember(Input):
+    name = serializers.CharField()
+    password = serializers.CharField(
+        default="", trim_whitespace=False, help_text="Only for someone with no account yet."
+    )
+    role = serializers.ChoiceField(Role.choices, default=Role.ANNOTATOR.value)
+    screened = serializers.BooleanField(default=False, help_text="True waives screening.")
+
+
+class MemberChange(Input):
+    role = serializers.ChoiceField(Role.choices, required=False)
+    screened = serializers.BooleanField(required=False, help_text="True waives screening.")
+    removed = serializers.BooleanField(required=False)

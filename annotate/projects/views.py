@@ -1,0 +1,109 @@
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth import views as auth_views
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.messages.views import SuccessMessageMixin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
+from django.views.decorators.http import require_http_methods, require_safe
+
+from annotate.projects import accounts, forms, members, queries, services
+from annotate.projects.access import Needs, project_page, signed_in
+from annotate.projects.models import Member
+from annotate.refusals import Conflict, Forbidden
+
+
+class SignIn(auth_views.LoginView):
+    template_name = "projects/login.html"
+    extra_context = {"demo": settings.DEMO}
+
+
+class ChangePassword(SuccessMessageMixin, auth_views.PasswordChangeView):  # type: ignore[type-arg]
+    template_name = "projects/password.html"
+    success_url = reverse_lazy("projects")
+    success_message = "Your password is changed."
+
+
+@login_not_required
+@require_http_methods(["GET", "POST"])
+def first_admin(request: HttpRequest, token: str) -> HttpResponse:
+    accounts.require_setup_token(token)
+    form = forms.FirstAdminForm(request.POST or None)
+    if form.is_valid():
+        with forms.refusals_on(form):
+            name, password = form.cleaned_data["name"], form.cleaned_data["password"]
+            login(request, accounts.create_first_admin(token, name, password))
+            return redirect("projects")
+    return render(request, "projects/first_admin.html", {"form": form})
+
+
+@require_safe
+def project_list(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    roles = dict(user.memberships.filter(removed=False).values_list("project", "role"))
+    context = {
+        "projects": [(each, roles.get(each.pk, "admin")) for each in queries.projects_of(user)],
+        "may_create": queries.may_create_projects(user),
+    }
+    return render(request, "projects/list.html", context)
+
+
+@require_http_methods(["GET", "POST"])
+def new_project(request: HttpRequest) -> HttpResponse:
+    if not queries.may_create_projects(signed_in(request)):
+        raise Forbidden("Only an admin can create a project.")
+    form = forms.NewProjectForm(request.POST or None)
+    if form.is_valid():
+        with forms.refusals_on(form):
+            return redirect(
+                services.create_project(creator=signed_in(request), **form.cleaned_data)
+            )
+    return render(request, "projects/new.html", {"form": form})
+
+
+@project_page(Needs.ADMIN, "GET POST")
+def project_settings(request: HttpRequest, member: Member) -> HttpResponse:
+    project = member.project
+    form = forms.SettingsForm(request.POST or None, initial=forms.SettingsForm.initial_for(project))
+    if form.is_valid():
+        with forms.refusals_on(form):
+            services.update_project(project, **form.changes())
+            messages.success(request, "The settings are saved.")
+            return redirect("settings", project.slug)
+    return render(request, "projects/settings.html", {"form": form})
+
+
+@project_page(Needs.ADMIN, "GET POST")
+def member_list(request: HttpRequest, member: Member) -> HttpResponse:
+    project = member.project
+    form = forms.NewMemberForm(request.POST or None)
+    if form.is_valid():
+        with forms.refusals_on(form):
+            added = members.enrol(project, **form.cleaned_data)
+            messages.success(request, f"{added.name} is a member, as {added.pseudonym}.")
+            return redirect("members", project.slug)
+    context = {"form": form, "members": project.members.order_by("removed", "pk")}
+    return render(request, "projects/members.html", context)
+
+
+@project_page(Needs.ADMIN, "POST")
+def change_member(request: HttpRequest, member: Member, member_id: int) -> HttpResponse:
+    other = queries.member_of(member.project, member_id)
+    form = forms.MemberForm(request.POST)
+    try:
+        if "remove" in request.POST:
+            other = members.change_member(other, removed=True)
+            messages.success(request, f"{other.name} is removed. Their labels stay.")
+        elif form.is_valid():
+            other = members.change_member(other, removed=False, **form.cleaned_data)
+            can = "can" if other.screened else "cannot"
+            messages.success(request, f"{other.name}'s role is {other.role}, and they {can} label.")
+        else:
+            messages.error(request, "Choose one of the four roles.")
+    except Conflict as refusal:
+        messages.error(request, refusal.message)
+    if other == member and (other.removed or not other.is_admin):
+        return redirect("projects")
+    return redirect("members", member.project.slug)

@@ -1,0 +1,42 @@
+"""The sample study, and the way into it."""
+
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from annotate.jobs.inline import own_jobs
+from annotate.logs.imports import start_import
+from annotate.logs.models import ImportKind
+from annotate.projects import members, queries, services
+from annotate.projects.models import Role, User
+from annotate.site.bundle import FIXTURES
+from attribution.formats import InputFile, list_files
+
+_PROJECT = "Sample study"
+_VISITOR = "visitor"
+_FILES = {ImportKind.LOGS: "logs.jsonl", ImportKind.LABELS: "labels.csv"}
+
+
+def load_sample_study() -> None:
+    """The visitor comes last, so a start that was cut short is finished by the next one."""
+    if User.objects.filter(username=_VISITOR, memberships__isnull=False).exists():
+        return
+    project = queries.find_project(_PROJECT) or services.create_project(
+        _PROJECT, guidelines=(FIXTURES / "guidelines.md").read_text(encoding="utf-8")
+    )
+    for kind, name in _FILES.items():
+        files = [file for file in list_files([FIXTURES / name]) if isinstance(file, InputFile)]
+        with own_jobs():
+            start_import(project, kind, files)
+    visitor = User.objects.filter(username=_VISITOR).first() or User.objects.create_user(_VISITOR)
+    members.add_member(project, visitor, Role.ADMIN, screened=True)
+
+
+@login_not_required
+@require_POST
+def visit(request: HttpRequest) -> HttpResponse:
+    """Routed only by `rashomon demo`, which listens on this machine alone."""
+    login(request, User.objects.get(username=_VISITOR))
+    return redirect(queries.named_project(_PROJECT))

@@ -1,0 +1,30 @@
+"""What holds for every response."""
+
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.deprecation import MiddlewareMixin
+
+from annotate.refusals import Refusal
+from annotate.site.errors import refuse
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+
+
+def private_pages(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        # Logs hold whatever an agent met on the web, so pages may load nothing from elsewhere.
+        response.setdefault("Content-Security-Policy", _POLICY)
+        # The next person at the same browser must not find marks under the back button.
+        response.setdefault("Cache-Control", "no-store")
+        return response
+
+    return middleware
+
+
+class RefusalPages(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return refuse(request, error) if isinstance(error, Refusal) else None

@@ -1,0 +1,93 @@
+"""The web server, with the workers beside it unless a broker leads to others."""
+
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
+
+import waitress
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver
+from filelock import FileLock, Timeout
+
+from annotate.gold.merges import merge_model
+from annotate.jobs import workers
+from annotate.refusals import Refusal
+
+_THREADS = 8
+_ANY_ADDRESS = ("0.0.0.0", "::")
+_FORM_OVERHEAD = 64 * 1024**2
+
+
+def serve(host: str, port: int, announce: Callable[[str], None]) -> None:
+    """Run until interrupted. `announce` gets the address once it answers."""
+    merge_model()  # a wrong setting should stop the start, not the first merge
+    _answer_to(host)
+    with ExitStack() as stack:
+        stack.enter_context(until_stopped())
+        if not settings.REDIS_URL:
+            stack.enter_context(_only_server())
+        server = _listen(host, port)
+        if not settings.REDIS_URL:
+            stack.enter_context(workers.started())
+        announce(settings.PUBLIC_URL or _address(host, server))
+        server.run()
+
+
+@contextmanager
+def until_stopped() -> Iterator[None]:
+    """Treat a service manager's request to stop like Ctrl-C, and either as a normal end."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        yield
+
+
+def _answer_to(host: str) -> None:
+    if host not in _ANY_ADDRESS:
+        settings.ALLOWED_HOSTS.append(_in_url(host))
+    elif not settings.PUBLIC_URL:
+        settings.ALLOWED_HOSTS.append("*")  # we cannot know the names that lead here
+
+
+@contextmanager
+def _only_server() -> Iterator[None]:
+    lock = FileLock(settings.HOME / "server.lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise Refusal(f"Another server is already running on {settings.HOME}.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _listen(host: str, port: int) -> Any:
+    application = get_wsgi_application()
+    get_resolver().check()  # imports every view now, and not on the first request
+    try:
+        return waitress.create_server(
+            application,
+            host=host,
+            port=port,
+            threads=_THREADS,
+            connection_limit=1000,
+            asyncore_use_poll=True,
+            url_scheme="https" if settings.PUBLIC_URL.startswith("https:") else "http",
+            max_request_body_size=settings.MAX_UPLOAD_BYTES + _FORM_OVERHEAD,
+            ident="rashomon",
+        )
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise Refusal(f"Cannot listen on {host}, port {port}: {cause}. Try --port.") from None
+
+
+def _address(host: str, server: Any) -> str:
+    # A name with both an IPv4 and an IPv6 address gives a server with several sockets.
+    port = getattr(server, "effective_port", None) or server.effective_listen[0][1]
+    return f"http://{'127.0.0.1' if host in _ANY_ADDRESS else _in_url(host)}:{port}"
+
+
+def _in_url(host: str) -> str:
+    return f"[{host}]" if ":" in host else host

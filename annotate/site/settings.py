@@ -1,0 +1,149 @@
+"""Django settings. Operators set environment variables; docs/settings.md lists them."""
+
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+from annotate.site import bundle, environment
+from annotate.site.home import home, stored_secret_key
+
+HOME = home()
+DEMO = bool(environment.text("RASHOMON_DEMO"))
+PUBLIC_URL = environment.url("RASHOMON_PUBLIC_URL", "https", "http").rstrip("/")
+REDIS_URL = environment.url("RASHOMON_REDIS_URL", "redis", "rediss")
+MERGE_MODEL = environment.text("RASHOMON_MERGE_MODEL")
+MERGE_BASE_URL = environment.url("RASHOMON_MERGE_BASE_URL", "http", "https")
+MERGE_CONTEXT_TOKENS = environment.number("RASHOMON_MERGE_CONTEXT_TOKENS", 0)
+CLAIM_LENGTH = timedelta(minutes=environment.number("RASHOMON_CLAIM_MINUTES", 60))
+LIMITS = environment.limits()
+MAX_UPLOAD_BYTES = environment.number("RASHOMON_MAX_UPLOAD_BYTES", 2 * 1024**3)
+
+SECRET_KEY = environment.text("RASHOMON_SECRET_KEY") or stored_secret_key()
+DEBUG = False
+DATABASES = {"default": environment.database(HOME)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+MEDIA_ROOT = HOME / "files"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "rest_framework",
+    "drf_spectacular",
+    "annotate.jobs",
+    "annotate.projects",
+    "annotate.logs",
+    "annotate.labeling",
+    "annotate.gold",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "annotate.site.middleware.private_pages",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "annotate.site.middleware.RefusalPages",
+]
+
+ROOT_URLCONF = "annotate.site.urls"
+FORM_RENDERER = "annotate.site.forms.Renderer"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [bundle.TEMPLATES],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": [
+                "django.contrib.humanize.templatetags.humanize",
+                "django.templatetags.static",
+                "annotate.site.filters",
+            ],
+        },
+    }
+]
+
+STATIC_URL = f"/static/{bundle.static_version()}/"
+STATICFILES_DIRS = [bundle.STATIC]
+STATICFILES_FINDERS = ["django.contrib.staticfiles.finders.FileSystemFinder"]
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_IMMUTABLE_FILE_TEST = "."
+
+AUTH_USER_MODEL = "projects.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword")
+]
+LOGIN_URL = "login"
+LOGIN_REDIRECT_URL = "projects"
+LOGOUT_REDIRECT_URL = "login"
+CSRF_FAILURE_VIEW = "annotate.site.errors.stale_form"
+# Browsers share cookies between ports, and the demo may run beside a real installation.
+SESSION_COOKIE_NAME = "rashomon_demo_session" if DEMO else "sessionid"
+
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+if PUBLIC_URL:
+    _public = urlsplit(PUBLIC_URL)
+    ALLOWED_HOSTS.append(_public.hostname or "")
+    CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+
+FILE_UPLOAD_HANDLERS = ["annotate.logs.uploads.FolderUploadHandler"]
+DATA_UPLOAD_MAX_NUMBER_FILES = 100_000
+DATA_UPLOAD_MAX_NUMBER_FIELDS = DATA_UPLOAD_MAX_NUMBER_FILES + 100
+DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 1024**2
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "annotate.projects.tokens.BearerAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
+    "PAGE_SIZE": 100,
+    "EXCEPTION_HANDLER": "annotate.site.errors.api_error",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Rashomon",
+    "DESCRIPTION": "Blind step labels for the logs of agent teams, and the gold made from them.",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SERVE_INCLUDE_SCHEMA": False,
+    "ENUM_NAME_OVERRIDES": {
+        "ImportKind": "annotate.logs.models.ImportKind",
+        "JobState": "annotate.jobs.models.JobState",
+        "AnnotationState": "annotate.labeling.models.State",
+    },
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}

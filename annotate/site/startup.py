@@ -1,0 +1,44 @@
+"""Gets an installation ready: its folder, its settings and its database."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import django
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from annotate.site.home import create_home, home
+
+_MIGRATION_LOCK = 0x52617368
+
+
+def configure() -> None:
+    create_home()
+    os.environ["DJANGO_SETTINGS_MODULE"] = "annotate.site.settings"
+    django.setup()
+
+
+def start() -> None:
+    """Call this before importing a model."""
+    configure()
+    with _alone():
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    if connection.vendor == "sqlite":
+        with FileLock(home() / "migrate.lock"):
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])

@@ -1,0 +1,21 @@
+from django.conf import settings
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView
+
+from annotate.site import demo, health
+
+urlpatterns = [
+    path("", include("annotate.projects.urls")),
+    path("", include("annotate.logs.urls")),
+    path("", include("annotate.labeling.urls")),
+    path("", include("annotate.gold.urls")),
+    path("healthz", health.healthz, name="healthz"),
+    path("api/v1/schema/", SpectacularAPIView.as_view(), name="api-schema"),
+]
+if settings.DEMO:
+    urlpatterns.append(path("accounts/visit/", demo.visit, name="visit"))
+
+handler400 = "annotate.site.errors.bad_request"
+handler403 = "annotate.site.errors.forbidden"
+handler404 = "annotate.site.errors.not_found"
+handler500 = "annotate.site.errors.server_error"

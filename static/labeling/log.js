@@ -1,0 +1,3 @@
+import { startReader } from "../logs/reader.js";
+
+startReader();

@@ -1,0 +1,52 @@
+// Says whether the work is saved, and where the annotation stands.
+
+import { explain, signedOut } from "../site/api.js";
+
+const byId = (id) => document.getElementById(id);
+
+function say(element, text, within = element) {
+  element.hidden = !text;
+  if (within.textContent !== text) within.textContent = text; // or a screen reader repeats it
+}
+
+function standing({ state, locked, lost_slot, skip_reason }) {
+  if (state === "skipped") return `You skipped this log: ${skip_reason}`;
+  if (locked) {
+    const counts = state === "draft" ? "This draft does not count." : "What you submitted counts.";
+    return `You have seen this log’s results, so your labels are locked. ${counts}`;
+  }
+  if (state === "submitted") return "You have submitted this log. You can still revise it.";
+  if (state === "revising") return "You are revising. Your submitted version counts until you submit again.";
+  if (lost_slot) return "Others have taken this log’s last slot. Your work is kept as a draft, and can be submitted if a slot opens.";
+  return "";
+}
+
+export function startStatus(work, marks) {
+  const trouble = byId("trouble");
+
+  function showSaving() {
+    const [step, reply] = marks.failure ?? [];
+    const state = reply ? "failed" : marks.unsaved ? "saving" : "saved";
+    byId("save-state").dataset.state = state;
+    byId("save-state").textContent = { failed: "Not saved", saving: "Saving…", saved: "Saved" }[state];
+    const kept = marks.atRisk ? "Keep this page open." : "Your text is kept in this browser.";
+    say(trouble, reply ? `Step ${step} is not saved. ${explain(reply)} ${kept}` : "", trouble.firstElementChild);
+    trouble.querySelector("a").hidden = !(reply && signedOut(reply));
+  }
+
+  function showStanding() {
+    const { state, locked, editable } = work.annotation;
+    say(byId("standing"), standing(work.annotation));
+    byId("submit").hidden = !editable;
+    byId("skip").hidden = state !== "draft" || locked;
+    byId("revise").hidden = state !== "submitted" || locked;
+  }
+
+  trouble.querySelector("button").onclick = () => marks.flush();
+  marks.addEventListener("change", showSaving);
+  marks.addEventListener("doubled", ({ detail: step }) =>
+    say(byId("combined"), `Step ${step} was also edited elsewhere. Both texts are kept; please tidy them.`),
+  );
+  work.addEventListener("change", showStanding);
+  showStanding();
+}

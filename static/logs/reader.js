@@ -1,0 +1,150 @@
+// Moving through a log. One step is current; a "move" event on the log says when that changes.
+
+import { bind, composing, describe, showKeys } from "./keys.js";
+import { startSearch } from "./search.js";
+import { formatAround, log, numberOf, steps, unfold } from "./steps.js";
+
+const outline = document.querySelector(".outline");
+const outlineToggle = document.getElementById("show-outline");
+const toggles = [...document.querySelectorAll(".toggles [aria-controls]")];
+const rawToggle = Object.assign(document.createElement("button"), {
+  id: "show-raw",
+  textContent: "Raw",
+  title: "Show the raw text (r)",
+});
+
+const inHash = (hash) => Number(hash.match(/^#step-(\d+)$/)?.[1]);
+let hashTimer;
+let ready = false;
+
+export const reader = {
+  position: 0,
+  rows: [...document.querySelectorAll("#outline a")],
+
+  get step() {
+    return steps[this.position];
+  },
+
+  go(number, { scroll = true, focus = true } = {}) {
+    if (!steps[number]) return;
+    this.step.classList.remove("current");
+    Object.assign(this.rows[this.position], { ariaCurrent: null, tabIndex: -1 });
+    this.position = number;
+    this.step.classList.add("current");
+    Object.assign(this.rows[number], { ariaCurrent: "step", tabIndex: 0 });
+    if (!this.step.contains(rawToggle)) this.step.firstElementChild.append(rawToggle);
+    rawToggle.ariaPressed = this.step.classList.contains("show-raw");
+    this.rows[number].scrollIntoView({ block: "nearest" });
+    if (scroll) bringIntoView(this.step);
+    if (focus) this.step.focus({ preventScroll: true });
+    // Not at once: browsers refuse a flood of history changes from a held key.
+    clearTimeout(hashTimer);
+    hashTimer = setTimeout(writeHash, 100);
+    if (ready) formatAround(number);
+    log.dispatchEvent(new Event("move"));
+  },
+
+  // To the nearest of these steps in one direction, going round at the end.
+  goAmong(numbers, direction) {
+    const ordered = [...numbers].sort((one, other) => (one - other) * direction);
+    this.go(ordered.find((number) => (number - this.position) * direction > 0) ?? ordered[0]);
+  },
+};
+
+const writeHash = () => history.replaceState(null, "", `#step-${reader.position}`);
+
+function bringIntoView(step) {
+  const [box, view] = [step.getBoundingClientRect(), log.getBoundingClientRect()];
+  if (box.top < view.top || box.bottom > view.bottom) step.scrollIntoView({ block: "start" });
+}
+
+function brief(name) {
+  for (const toggle of toggles) {
+    const panel = document.getElementById(toggle.getAttribute("aria-controls"));
+    panel.hidden = panel.id !== name || !panel.hidden;
+    toggle.ariaExpanded = !panel.hidden;
+  }
+  (document.querySelector(".briefing:not([hidden])") ?? reader.step).focus({ preventScroll: true });
+}
+
+function showOutline(open) {
+  outlineToggle.ariaExpanded = outline.classList.toggle("open", open);
+}
+
+function toggleRaw() {
+  rawToggle.ariaPressed = reader.step.classList.toggle("show-raw");
+  log.dispatchEvent(new Event("reformat"));
+}
+
+const toggleFold = (step) => unfold(step, step.classList.contains("folded"));
+
+function listen() {
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("a[href^='#step-']");
+    const step = event.target.closest(".step");
+    if (link && !event.ctrlKey && !event.metaKey) {
+      event.preventDefault();
+      showOutline(false);
+      reader.go(inHash(link.hash));
+    } else if (step && step !== reader.step) {
+      reader.go(numberOf(step), { scroll: false, focus: false });
+    }
+    if (event.target.matches(".fold")) toggleFold(step);
+  });
+  addEventListener("hashchange", () => reader.go(inHash(location.hash)));
+  addEventListener("keydown", (event) => {
+    if (event.key !== "Escape" || composing(event) || document.querySelector("dialog[open]")) return;
+    showOutline(false);
+    if (event.target.matches("input, textarea, select")) reader.step.focus({ preventScroll: true });
+    else brief(null);
+  });
+  rawToggle.onclick = toggleRaw;
+  outlineToggle.onclick = () => showOutline();
+  document.getElementById("show-keys").onclick = showKeys;
+  document.querySelector(".task").onclick = () => brief("task");
+  for (const toggle of toggles) toggle.onclick = () => brief(toggle.getAttribute("aria-controls"));
+}
+
+function bindKeys(search) {
+  bind("Next or previous step", {
+    j: () => reader.go(reader.position + 1),
+    k: () => reader.go(reader.position - 1),
+  });
+  describe(["↓", "↑"], "Scroll");
+  bind("Open or fold a long step", { o: () => toggleFold(reader.step) });
+  bind("Raw or formatted text", { r: toggleRaw });
+  bind("Search; #12 goes to step 12", {
+    "/": () => {
+      showOutline(true);
+      search.input.focus();
+      search.input.select();
+    },
+  });
+  bind("Next or previous match", { n: () => search.move(1), N: () => search.move(-1) });
+  bind("Task, agents or guidelines", {
+    t: () => brief("task"),
+    a: () => brief("agents"),
+    g: () => brief("guidelines"),
+  });
+  describe(["Esc"], "Leave a field or panel");
+  bind("These keys", { "?": showKeys });
+}
+
+function formatInBackground() {
+  ready = true;
+  formatAround(reader.position);
+  const nearing = new IntersectionObserver(
+    (entries) => entries.forEach((each) => each.isIntersecting && formatAround(numberOf(each.target))),
+    { root: log },
+  );
+  steps.forEach((step) => nearing.observe(step));
+}
+
+export function startReader(position = 0) {
+  listen();
+  bindKeys(startSearch(reader));
+  const linked = inHash(location.hash);
+  reader.go(steps[linked] ? linked : position);
+  document.body.dataset.ready = "";
+  requestAnimationFrame(() => setTimeout(formatInBackground)); // after the first paint
+}
