@@ -65,7 +65,8 @@ class RemoteModel:
         completion = self._complete(question)
         text = self.endpoint.redact(clean_text(completion.text))
         failure = completion.failure
-        if was_truncated(question.system_prompt + question.material, completion.input_tokens):
+        prompt = question.system_prompt + question.material
+        if not self.endpoint.hosted and was_truncated(prompt, completion.input_tokens):
             failure = Failure.TRUNCATED
         answer = failure or parse_answer(text, question.shape)
         return Reply(answer, text, completion.input_tokens, completion.output_tokens)
@@ -76,6 +77,6 @@ class RemoteModel:
         try:
             return provider.complete(self.endpoint, model, question, self.budget.reply_tokens)
         except ModelError as error:
-            # "from None" only hides the SDK's error, which holds the key and the server's words.
-            error.__context__ = None
-            raise
+            message, temporary = str(error), error.temporary
+        # Raised anew, since the first error's context and frames hold what the server said.
+        raise ModelError(message, temporary=temporary)

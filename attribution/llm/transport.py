@@ -38,6 +38,8 @@ def http_client(endpoint: Endpoint) -> Iterator[httpx2.Client]:
         token = _calling.set(True)
         try:
             yield client
+        except httpx2.InvalidURL:
+            raise ModelError("The model's base URL is not valid.") from None
         finally:
             _calling.reset(token)
 

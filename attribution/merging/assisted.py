@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from attribution.labels import GoldStep, Merge, Point
 from attribution.llm import Failure, Model, Reply
 from attribution.logs import Step
-from attribution.merging.checks import check
+from attribution.merging.checks import Fault, check
 from attribution.merging.context import LEFT_OUT, Context, fit
 from attribution.merging.prompt import (
     PROMPT_VERSION,
@@ -84,9 +84,9 @@ def _judge(
     points = {part: fold(points_in(answer, part)) for part in sources}
     problems = [found for part in sources for found in check(points[part], sources[part], shown)]
     if problems:
-        faults = dict.fromkeys(problem.fault.value for problem in problems)
+        gravest = min((problem.fault for problem in problems), key=list(Fault).index)
         advice = tuple(dict.fromkeys(problem.advice for problem in problems))
-        return _Rejection(f"the model's merge {' and '.join(faults)}", advice[:MOST_ADVICE])
+        return _Rejection(f"the model's merge {gravest.value}", advice[:MOST_ADVICE])
     return {
         part: tuple(_credit(point, sources[part]) for point in points[part]) for part in sources
     }

@@ -5,7 +5,7 @@ So words are compared too. A sound merge that is refused costs only brevity.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
@@ -20,13 +20,14 @@ SHARED_WORDS = 1 / 3
 
 
 class Fault(Enum):
-    """The values go into notes, so they repeat nothing that the model wrote."""
+    """Gravest first. The values go into notes, so they repeat nothing that the model wrote."""
 
     UNCITED = "left out someone's view"
     DROPPED = "lost part of what someone wrote"
     UNSOURCED = "made a point without a source"
-    UNSUPPORTED = "strayed from its sources"
     INVENTED = "added a number, URL or quotation"
+    UNSUPPORTED = "strayed from its sources"
+    MISCREDITED = "credited someone with another's point"
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ def check(points: Sequence[Point], sources: Sources, context: Context) -> list[P
         if point.sources and set(point.sources) <= set(sources):
             problems.extend(_invented(point, sources, log))
             problems.extend(_unsupported(point, sources))
+            problems.extend(_miscredited(point, sources))
         else:
             advice = f"The point {_brief(point.text)} must cite ids among {', '.join(sources)}."
             problems.append(Problem(Fault.UNSOURCED, advice))
@@ -65,12 +67,11 @@ def _dropped(label: str, sources: Sources, merged: str) -> Iterator[Problem]:
         if len(stems(sentence)) > 2 and not _carried(stems(sentence), kept)
     ]
     # What sets a minority view apart is the words that nobody else used.
-    others = stems("\n".join(source.text for other, source in sources.items() if other != label))
-    own = stems(text) - others or stems(text)
+    own = stems(text) - _words_of(sources.keys() - {label}, sources) or stems(text)
     if not lost and not (_carried(own, kept) if own else comparable(text) in comparable(merged)):
         lost.append(text)
     for passage in lost:
-        advice = f"The points that cite {label} must keep {_brief(passage)} in its own words."
+        advice = f"The points that cite {label} must keep {_brief(passage)}, close to its wording."
         yield Problem(Fault.DROPPED, advice)
 
 
@@ -90,15 +91,28 @@ def _invented(point: Point, sources: Sources, log: str) -> Iterator[Problem]:
 
 
 def _unsupported(point: Point, sources: Sources) -> Iterator[Problem]:
-    cited = {label: stems(sources[label].text) for label in point.sources}
+    cited = _words_of(point.sources, sources)
     for sentence in sentences(point.text):
-        if not _carried(stems(sentence), set().union(*cited.values())):
+        if not _carried(stems(sentence), cited):
             advice = f"{_brief(sentence)} is not what the texts that it cites say."
             yield Problem(Fault.UNSUPPORTED, advice)
-    for label, words in cited.items():
-        if words and words.isdisjoint(stems(point.text)):
-            advice = f"The point {_brief(point.text)} cites {label} but has nothing from it."
-            yield Problem(Fault.UNSUPPORTED, advice)
+
+
+def _miscredited(point: Point, sources: Sources) -> Iterator[Problem]:
+    """One person's words under everyone's names would make a minority view look unanimous."""
+    said = stems(point.text)
+    for label in point.sources:
+        words = stems(sources[label].text)
+        own = words - _words_of(set(point.sources) - {label}, sources)
+        adds_to_it = not own or not own.isdisjoint(said)
+        says_it_too = len(words & said) >= len(said) / 2
+        if len(point.sources) > 1 and not (adds_to_it or says_it_too):
+            advice = f"The point {_brief(point.text)} cites {label}, which does not say that."
+            yield Problem(Fault.MISCREDITED, advice)
+
+
+def _words_of(labels: Iterable[str], sources: Sources) -> set[str]:
+    return stems("\n".join(sources[label].text for label in labels))
 
 
 def _missing(text: str, other: str) -> list[str]:

@@ -1,9 +1,8 @@
 """The steps that a model sees beside the marks, shortened to the room that is left."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-
-import orjson
 
 from attribution.llm import estimate_tokens, fence
 from attribution.logs import Step
@@ -68,7 +67,7 @@ def fit(steps: Sequence[Step], marked: int, tokens: int) -> Context:
 def _text(step: Step) -> str:
     lines = [step.content]
     for call in step.tool_calls:
-        arguments = "" if call.arguments is None else orjson.dumps(call.arguments).decode()
+        arguments = "" if call.arguments is None else json.dumps(call.arguments, ensure_ascii=False)
         outcome = " ".join(filter(None, (call.status, call.result)))
         lines.append(f"{call.name}({arguments})" + (f" -> {outcome}" if outcome else ""))
     return "\n".join(filter(None, lines))

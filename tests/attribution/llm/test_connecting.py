@@ -28,6 +28,12 @@ def test_an_impossible_limit_is_refused(setting):
         connect("openai:x", **setting)
 
 
+def test_a_base_url_that_the_client_refuses_is_a_plain_error(server, provider, question):
+    with pytest.raises(ModelError, match="base URL is not valid"):
+        connect(f"{provider}:x", base_url=f"{server.url}/\x01/x").ask(question)
+    assert server.requests == []
+
+
 def test_a_name_may_hold_colons(server, question):
     server.queue(Say({"text": "fine"}))
     model = connect("openai:llama3.1:8b", base_url=server.url)

@@ -40,7 +40,7 @@ def test_credentials_in_the_base_url_go_to_the_server(server, provider, question
     connect(f"{provider}:x", base_url=with_credentials(server.url)).ask(question)
     (request,) = server.requests
     assert request.headers["authorization"] == f"Basic {b64encode(b'lab:MARKER@word').decode()}"
-    assert request.path.endswith(("/completions?token=MARKER-in-query", "s?token=MARKER-in-query"))
+    assert request.path.endswith("s?token=MARKER-in-query")
 
 
 def test_no_other_variable_supplies_a_key(server, provider, model, question, monkeypatch):

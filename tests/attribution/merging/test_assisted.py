@@ -108,7 +108,7 @@ def test_the_model_sees_numbered_steps_with_their_tool_calls(server, step, model
     merge(step, [*CONTEXT * 3, Step(agent="Surfer", content="Done.", tool_calls=(call,))], model)
     log = server.requests[0].fenced("log")
     assert [entry["step"] for entry in log] == [3, 4, 5, 6, 7]
-    assert log[-1] == {"step": 7, "agent": "Surfer", "text": 'Done.\nopen({"page":2}) -> ok May'}
+    assert log[-1] == {"step": 7, "agent": "Surfer", "text": 'Done.\nopen({"page": 2}) -> ok May'}
     assert SHORTENED not in server.requests[0].prompt
 
 

@@ -45,7 +45,7 @@ def test_citing_a_view_without_saying_it_drops_it():
 
 def test_a_minority_view_cannot_hide_behind_the_words_that_it_shares():
     minority = "It read the timetable although the task forbids browsing."
-    assert faults([MAY, minority], (MAY, "R1 R2")) == {Fault.DROPPED}
+    assert Fault.DROPPED in faults([MAY, minority], (MAY, "R1 R2"))
 
 
 def test_each_sentence_of_a_source_must_survive():
@@ -70,7 +70,18 @@ def test_an_added_sentence_is_caught():
 
 
 def test_a_point_cannot_borrow_support_from_someone_who_did_not_say_it():
-    assert faults([MAY, CHECK], (MAY, "R1 R2"), (CHECK, "R2")) == {Fault.UNSUPPORTED}
+    assert faults([MAY, CHECK], (MAY, "R1 R2"), (CHECK, "R2")) == {Fault.MISCREDITED}
+
+
+def test_a_word_in_common_earns_no_credit():
+    other = "It never confirmed the timetable with the harbour office."
+    assert faults([MAY, other], (MAY, "R1 R2"), (other, "R1 R2")) == {Fault.MISCREDITED}
+
+
+def test_what_two_people_both_say_is_credited_to_both():
+    first, second = f"Wrong timetable. {CHECK}", "Wrong timetable, left over from winter."
+    points = [("Wrong timetable.", "R1 R2"), (CHECK, "R1"), ("It is left over from winter.", "R2")]
+    assert faults([first, second], *points) == set()
 
 
 @pytest.mark.parametrize(
