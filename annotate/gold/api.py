@@ -69,7 +69,7 @@ class Exports(StaffAPI):
     @extend_schema(request=NewExport, responses={202: ExportSerializer, 409: ErrorSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Start writing the gold as JSON Lines."""
-        export = exports.start_export(self.member, **NewExport.read(request.data))
+        export = exports.start_export(self.member, **NewExport.parse(request.data))
         return Response(ExportSerializer(export).data, status=202)
 
 

@@ -27,7 +27,7 @@ def merge_model() -> Model | None:
 
 
 def merge_log(row: Log, model: Model) -> Iterator[Merged]:
-    """Merge each step whose texts this model has not had. Raises ModelError if it is out of reach."""
+    """Merge each step whose texts this model has not had. May raise ModelError."""
     [log] = gold_of([row])
     for step in filter(needs_model, log.gold):
         asked = fingerprint(step, model.name)
@@ -41,7 +41,7 @@ def merge_log(row: Log, model: Model) -> Iterator[Merged]:
             raise
         _store(
             row,
-            asked,
+            asked if merged.calls else "",  # too long to send, until the context is raised
             merged.step,
             calls=merged.calls,
             input_tokens=merged.input_tokens,

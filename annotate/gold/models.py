@@ -25,7 +25,7 @@ class Snapshot(models.Model):
 
 
 class MergedText(models.Model):
-    """What came of asking a model to merge one set of texts. Kept, so that nothing is paid twice."""
+    """What came of asking a model to merge one set of texts. Kept, so it is paid for once."""
 
     log = models.ForeignKey(Log, models.CASCADE, related_name="merges", db_index=False)
     sources = models.CharField(max_length=64, help_text="A hash of the step and the texts.")

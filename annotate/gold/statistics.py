@@ -1,4 +1,4 @@
-"""Work follows the change: a submission recounts one log, and snapshots are made from the counts."""
+"""A submission recounts one log, and the project's snapshots are made from those counts."""
 
 from collections.abc import Iterator, Mapping, Sequence
 

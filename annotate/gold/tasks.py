@@ -9,6 +9,7 @@ from annotate.jobs.running import Progress, TryLater
 from annotate.jobs.services import enqueue
 from annotate.logs.models import Log
 from annotate.projects.models import Project
+from annotate.refusals import Refusal
 from attribution.llm import ModelError
 
 _SNAPSHOT_DELAY_SECONDS = 2
@@ -37,7 +38,7 @@ def merge(progress: Progress, log_id: int) -> None:
             for _ in merges.merge_log(Log.objects.get(pk=log_id), model):
                 progress(0)  # a point at which to stop, if the worker is stopping
         except ModelError as error:
-            raise TryLater(str(error)) from None
+            raise (TryLater if error.temporary else Refusal)(str(error)) from None
 
 
 @job("gold.export", Queue.BULK)

@@ -21,11 +21,12 @@ _down_until = 0.0
 
 def make_app(*, socket_timeout: float) -> Celery:
     app = Celery("rashomon", set_as_current=False, fixups=[])
+    database = PurePath(str(settings.DATABASES["default"]["NAME"])).name
     redis_options = {
         "socket_timeout": socket_timeout,
         "socket_connect_timeout": socket_timeout,
         # Installations that share a Redis must not take each other's messages.
-        "global_keyprefix": f"rashomon:{PurePath(str(settings.DATABASES['default']['NAME'])).name}:",
+        "global_keyprefix": f"rashomon:{database}:",
         "max_retries": 0,
     }
     app.conf.update(

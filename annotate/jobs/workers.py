@@ -48,6 +48,7 @@ def started(queues: Iterable[Queue] = Queue) -> Iterator[None]:
 
 def _controller(queue: Queue) -> Any:
     app: Any = broker.make_app(socket_timeout=10)
+    app.set_default()  # where pool threads look their task up
     return app.WorkController(
         hostname=f"{queue}@{socket.gethostname()}",
         queues=[queue.value],

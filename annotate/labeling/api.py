@@ -92,7 +92,7 @@ class History(AnnotationAPI):
 class OneMark(AnnotationAPI):
     def put(self, request: Request, id: int, step: str) -> Response:
         """Mark a step as a failure. Fields that are left out keep their values."""
-        changes = shapes.MarkChange.read(request.data)
+        changes = shapes.MarkChange.parse(request.data)
         try:
             mark = services.save_mark(self.annotation, _number(step), **changes)
         except services.StaleSave as refusal:
@@ -118,7 +118,7 @@ class Skip(AnnotationAPI):
     @extend_schema(request=shapes.Skip, responses=_ANNOTATION_OR_CONFLICT)
     def post(self, request: Request, id: int) -> Response:
         """Give the log back for good, without a vote."""
-        services.skip(self.annotation, **shapes.Skip.read(request.data))
+        services.skip(self.annotation, **shapes.Skip.parse(request.data))
         return self.reply()
 
 
@@ -134,7 +134,7 @@ class Activity(AnnotationAPI):
     @extend_schema(request=shapes.Activity, responses=_ANNOTATION_OR_CONFLICT)
     def post(self, request: Request, id: int) -> Response:
         """Report active time and the steps that were read. It keeps the claim alive."""
-        services.record_activity(self.annotation, **shapes.Activity.read(request.data))
+        services.record_activity(self.annotation, **shapes.Activity.parse(request.data))
         return self.reply()
 
 

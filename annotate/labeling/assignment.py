@@ -71,7 +71,7 @@ def keep_slot(draft: Annotation) -> bool:
 
 
 def has_slot(draft: Annotation, log: Log) -> bool:
-    """Imported labels or a lowered target can take even a claimed slot. The first claims keep it."""
+    """Imported labels or a lowered target can take claimed slots. The earliest claims stay."""
     rivals = _live_claims().filter(log=log).exclude(pk=draft.pk)
     if draft.claimed_until and draft.claimed_until > timezone.now():
         rivals = rivals.filter(pk__lt=draft.pk)

@@ -102,7 +102,7 @@ class Imports(ProjectAPI):
 
         Whoever uploads a label sheet has seen it, and leaves the pool of the logs in it.
         """
-        fields = Upload.read(request.data)
+        fields = Upload.parse(request.data)
         files = uploads.input_files(fields.pop("files"), fields.pop("paths", []))
         batch = imports.start_import(
             self.member.project, fields.pop("kind"), files, uploader=self.member, **fields

@@ -1,3 +1,4 @@
+import re
 from dataclasses import dataclass
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum, Value
@@ -44,13 +45,20 @@ def search_logs(project: Project, q: str = "", split: str = "", state: str = "")
     """Searches what the agents said, and never a label or a reference."""
     logs = project.logs.defer("details").order_by("pk")
     if q:
-        steps = Step.objects.filter(
-            Q(content__icontains=q) | Q(agent__iexact=q), log=OuterRef("pk")
-        )
-        logs = logs.filter(Q(name__icontains=q) | Q(task__icontains=q) | Exists(steps))
+        steps = Step.objects.filter(_holds("content", q) | Q(agent__iexact=q), log=OuterRef("pk"))
+        logs = logs.filter(_holds("name", q) | _holds("task", q) | Exists(steps))
     if split:
         logs = logs.filter(split=split)
     return logs.filter(_in_state(project, state)) if state else logs
+
+
+def _holds(field: str, text: str) -> Q:
+    if text.isascii() or text.lower() == text.upper():
+        return Q(**{f"{field}__icontains": text})
+    # Outside ASCII, SQLite knows no case, and PostgreSQL only in some locales.
+    spellings = ({letter, letter.lower(), letter.upper()} for letter in text)
+    pattern = "".join(f"({'|'.join(map(re.escape, each))})" for each in spellings)
+    return Q(**{f"{field}__regex": pattern})
 
 
 def splits_of(project: Project) -> list[str]:

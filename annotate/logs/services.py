@@ -1,7 +1,6 @@
 """Storing the logs of an import, under the rules for ids and duplicates."""
 
 from collections.abc import Iterable, Iterator
-from typing import Literal
 
 from django.conf import settings
 from django.db import transaction
@@ -12,7 +11,8 @@ from annotate.logs import storage
 from annotate.logs.imports import Report, files_of
 from annotate.logs.models import Import
 from annotate.projects import members
-from attribution.formats import Problem, ReadLog, distinct_id, read_logs
+from attribution.formats import Problem, ReadLog, read_logs
+from attribution.formats.duplicates import KnownLogs
 from attribution.logs import Log
 
 # Saves wait while SQLite writes a batch, so batches are short.
@@ -59,30 +59,16 @@ def _admit(
         Q(name__in=[item.log.id for item, _ in batch])
         | Q(content_hash__in=[content for _, content in batch])
     )
-    content_of = dict(related.order_by("pk").values_list("name", "content_hash"))
-    name_of = {content: name for name, content in reversed(content_of.items())}
-
-    def note(item: ReadLog, severity: Literal["error", "warning"], cause: str) -> None:
-        report.add(Problem(severity=severity, file=item.file, place=item.place, cause=cause))
-
+    known = KnownLogs(related.order_by("pk").values_list("name", "content_hash"))
     for item, content in batch:
-        log = item.log
-        if item.id_is_derived and content_of.get(log.id, content) != content:
-            log = log.model_copy(update={"id": distinct_id(log)})
-        if log.id not in content_of:
-            if log.id != item.log.id:
-                note(item, "warning", f"another log is called {item.log.id}; this one is {log.id}")
-            if content in name_of:
-                note(item, "warning", f"{log.id} has the same content as {name_of[content]}")
-            content_of[log.id] = content
-            name_of.setdefault(content, log.id)
+        admission = known.admit(item, content)
+        for problem in admission.problems:
+            report.add(problem)
+        if admission.new:
             report.imported += 1
-            yield log, content
-        elif content_of[log.id] != content:
-            cause = f"another log already has the id {log.id}; logs never change, so use a new id"
-            note(item, "error", cause)
-        elif log.id in resumed:
-            resumed.remove(log.id)
+            yield admission.log, content
+        elif admission.duplicate and admission.log.id in resumed:
+            resumed.remove(admission.log.id)
             report.imported += 1
-        else:
+        elif admission.duplicate:
             report.duplicates += 1

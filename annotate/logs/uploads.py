@@ -59,6 +59,6 @@ def input_files(uploads: list[Any], paths: list[str]) -> list[InputFile]:
         )
     names = [clean_text(name).strip("/") for name in paths or [each.name for each in uploads]]
     return [
-        InputFile(name, partial(Path.open, upload.path, "rb"), upload.size, named="/" not in name)
+        InputFile(name, partial(upload.path.open, "rb"), upload.size, named="/" not in name)
         for name, upload in zip(names, uploads, strict=True)
     ]

@@ -60,7 +60,7 @@ def require_strong(password: str, name: str) -> None:
 
 def setup_token() -> str | None:
     """What lets its holder create the site admin, for as long as there is none."""
-    return None if _has_site_admin() else signing.dumps("", salt=_SETUP)
+    return None if _has_site_admin() else signing.dumps("admin", salt=_SETUP)
 
 
 def require_setup_token(token: str) -> None:

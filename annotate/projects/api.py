@@ -24,7 +24,7 @@ class Projects(ListAPIView[Project]):
     @extend_schema(request=shapes.NewProject, responses={201: shapes.ProjectSerializer})
     def post(self, request: Request) -> Response:
         """Create a project, with the caller as its admin."""
-        fields = shapes.NewProject.read(request.data)
+        fields = shapes.NewProject.parse(request.data)
         project = services.create_project(creator=signed_in(request), **fields)
         return Response(shapes.ProjectSerializer(project).data, status=201)
 
@@ -40,7 +40,7 @@ class OneProject(ProjectAPI):
 
     @extend_schema(request=shapes.ProjectChange)
     def patch(self, request: Request, slug: str) -> Response:
-        changes = shapes.ProjectChange.read(request.data)
+        changes = shapes.ProjectChange.parse(request.data)
         if "categories" in changes:
             changes["categories"] = [CategoryText(**each) for each in changes["categories"]]
         services.update_project(self.member.project, **changes)
@@ -58,7 +58,7 @@ class Members(ProjectAPI, ListAPIView[Any]):
     @extend_schema(request=shapes.NewMember, responses={201: shapes.MemberSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Add a member, with a new account if they have none."""
-        added = members.enrol(self.member.project, **shapes.NewMember.read(request.data))
+        added = members.enrol(self.member.project, **shapes.NewMember.parse(request.data))
         return Response(shapes.MemberSerializer(added).data, status=201)
 
 
@@ -67,5 +67,5 @@ class OneMember(ProjectAPI):
     def patch(self, request: Request, slug: str, member_id: int) -> Response:
         """Change a role, waive screening, or remove someone. Their labels stay."""
         other = queries.member_of(self.member.project, member_id)
-        other = members.change_member(other, **shapes.MemberChange.read(request.data))
+        other = members.change_member(other, **shapes.MemberChange.parse(request.data))
         return Response(shapes.MemberSerializer(other).data)

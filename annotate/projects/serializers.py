@@ -39,7 +39,7 @@ class Input(serializers.Serializer[Any]):
         return attrs
 
     @classmethod
-    def read(cls, data: Any) -> dict[str, Any]:
+    def parse(cls, data: Any) -> dict[str, Any]:
         serializer = cls(data=data)
         serializer.is_valid(raise_exception=True)
         return dict(serializer.validated_data)

@@ -1,4 +1,3 @@
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth import views as auth_views
@@ -17,7 +16,6 @@ from annotate.refusals import Conflict, Forbidden
 
 class SignIn(auth_views.LoginView):
     template_name = "projects/login.html"
-    extra_context = {"demo": settings.DEMO}
 
 
 class ChangePassword(SuccessMessageMixin, auth_views.PasswordChangeView):  # type: ignore[type-arg]

@@ -1,5 +1,6 @@
 """The sample study, and the way into it."""
 
+from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
@@ -32,6 +33,10 @@ def load_sample_study() -> None:
             start_import(project, kind, files)
     visitor = User.objects.filter(username=_VISITOR).first() or User.objects.create_user(_VISITOR)
     members.add_member(project, visitor, Role.ADMIN, screened=True)
+
+
+def context(request: HttpRequest) -> dict[str, bool]:
+    return {"demo": settings.DEMO}
 
 
 @login_not_required

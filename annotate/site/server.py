@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
-import waitress
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 from filelock import FileLock, Timeout
+from waitress.server import create_server
 
 from annotate.gold.merges import merge_model
 from annotate.jobs import workers
@@ -67,7 +67,7 @@ def _listen(host: str, port: int) -> Any:
     application = get_wsgi_application()
     get_resolver().check()  # imports every view now, and not on the first request
     try:
-        return waitress.create_server(
+        return create_server(
             application,
             host=host,
             port=port,

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
-from pygments.token import Comment, Keyword, Name, Number, String, _TokenType
+from pygments.token import Comment, Keyword, Name, Number, String, _TokenType, is_token_subtype
 from pygments.util import ClassNotFound
 
 _LONGEST_COLOURED = 20_000
@@ -62,7 +62,7 @@ def _span(name: str, text: str) -> str:
 
 
 def _class(token: _TokenType) -> str:
-    return next((name for kind, name in _CLASSES if token in kind), "")
+    return next((name for kind, name in _CLASSES if is_token_subtype(token, kind)), "")
 
 
 @lru_cache(256)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
@@ -20,17 +20,17 @@ _JSON_TRIES = 50
 
 
 def guidelines(text: str) -> SafeString:
-    return mark_safe(_GUIDELINES.render(text))
+    return SafeString(_GUIDELINES.render(text))
 
 
 def agent_text(text: str) -> SafeString:
     if _TERMINAL.search(text) and "```" not in text:
-        return mark_safe(code_block(text))
+        return SafeString(code_block(text))
     env: dict[str, Any] = {}
     tokens = _AGENTS.parse(text, env)
     if _drops_words(text, tokens):
-        return mark_safe(f"<p>{escape(text)}</p>")
-    return mark_safe(_AGENTS.renderer.render(tokens, _AGENTS.options, env))
+        return SafeString(f"<p>{escape(text)}</p>")
+    return SafeString(_AGENTS.renderer.render(tokens, _AGENTS.options, env))
 
 
 def _drops_words(text: str, tokens: Sequence[Token]) -> bool:
@@ -91,6 +91,12 @@ def _item(_: Any, tokens: Sequence[Token], at: int, *__: Any) -> str:
     return f'<li value="{int(tokens[at].info)}">' if tokens[at].info else "<li>"
 
 
+def _code_span(_: Any, tokens: Sequence[Token], at: int, *__: Any) -> str:
+    # Three backticks inside a sentence talk about a fence; they do not open one.
+    ticks, text = tokens[at].markup, escape(tokens[at].content)
+    return f"<code>{text}</code>" if len(ticks) < 3 else f"{ticks}{text}{ticks}"
+
+
 def _paragraph(_: Any, tokens: Sequence[Token], at: int, *__: Any) -> str:
     lines = tokens[at + 1].content.split("\n")
     columns = sum(1 for line in lines if _COLUMNS.search(line))
@@ -141,6 +147,7 @@ def _parser() -> MarkdownIt:
 def _agents_parser() -> MarkdownIt:
     parser = _parser().disable(["entity", "escape", "lheading", "newline", "reference"])
     parser.block.ruler.before("table", "json", _bare_json, {"alt": ["paragraph"]})
+    parser.add_render_rule("code_inline", _code_span)
     parser.add_render_rule("list_item_open", _item)
     parser.add_render_rule("paragraph_open", _paragraph)
     parser.add_render_rule("paragraph_close", lambda *_: "</p>")

@@ -1,0 +1,156 @@
+from datetime import timedelta
+from functools import partial
+
+from django.utils import timezone
+
+from annotate.labeling.models import Annotation
+from annotate.projects import members
+from tests.study import at_once
+
+
+def go_idle(person):
+    person.member.annotations.update(claimed_until=timezone.now() - timedelta(seconds=1))
+
+
+def offered(person):
+    reply = person.call("POST", "next/")
+    return reply.json()["log"] if reply.status_code == 200 else reply.status_code
+
+
+def test_only_screened_members_are_given_a_log(study):
+    study.add_logs("one")
+    assert offered(study.newcomer) == offered(study.admin) == 403
+    assert not Annotation.objects.exists()
+
+    study.admin.call("PATCH", f"members/{study.newcomer.member.pk}/", screened=True)
+    assert offered(study.newcomer) == "one"
+
+
+def test_asking_again_gives_the_same_open_annotation(study):
+    study.add_logs("one", "two")
+    assert study.ann.claim() == study.ann.claim()
+
+
+def test_a_log_is_never_offered_twice_to_one_person(study):
+    study.add_logs("one", "two")
+    study.ann.label(1)
+    assert offered(study.ann) == "two"
+    study.ann.label()
+    assert offered(study.ann) == 204
+
+
+def test_started_logs_are_finished_first(study):
+    study.add_logs("one", "two", "three")
+    study.add_labels("two,x,1,,r\nthree,x,1,,r\nthree,y,1,,r\n")
+    assert [offered(each) for each in (study.ann, study.bob, study.cy, study.dee)] == [
+        "three",
+        "two",
+        "two",
+        "one",
+    ]
+
+
+def test_exactly_three_of_ten_get_the_one_open_log(shared_study):
+    shared_study.add_logs("one")
+    people = [shared_study.join(f"p{n}") for n in range(10)]
+    given = at_once(*(partial(offered, person) for person in people))
+    assert (given.count("one"), given.count(204)) == (3, 7)
+
+
+def test_a_double_click_claims_one_log(shared_study):
+    shared_study.add_logs("one", "two", "three")
+    assert len(set(at_once(*[shared_study.ann.claim] * 6))) == 1
+    assert Annotation.objects.count() == 1
+
+
+def test_a_skip_returns_the_slot_and_is_no_vote(study):
+    study.set(annotators_per_log=1)
+    study.add_logs("one")
+    draft = study.ann.claim()
+    study.ann.mark(draft, 2)
+    assert offered(study.bob) == 204
+
+    assert study.ann.call("POST", f"{draft}skip/", reason=" ").status_code == 400
+    assert study.ann.call("POST", f"{draft}skip/", reason="Not my field").status_code == 200
+    assert (offered(study.ann), offered(study.bob)) == (204, "one")
+    assert study.ann.call("POST", f"{draft}submit/").status_code == 409
+    assert study.log("one").submitted == 0
+
+
+def test_work_that_arrives_after_its_slot_has_gone_is_kept_as_a_draft(study):
+    study.add_logs("one")
+    late = study.ann.claim()
+    go_idle(study.ann)
+    for person in (study.bob, study.cy, study.dee):
+        person.label(1)
+
+    assert study.ann.mark(late, 4, reason="Still thinking").status_code == 200
+    assert study.ann.call("POST", f"{late}submit/").json()["code"] == "no_slot"
+    kept = study.ann.call("GET", late).json()
+    assert (kept["state"], kept["lost_slot"]) == ("draft", True)
+    assert kept["marks"][0]["reason"] == "Still thinking"
+    assert study.log("one").submitted == 3
+
+
+def test_a_lapsed_claim_does_not_push_out_whoever_took_its_slot(study):
+    study.set(annotators_per_log=1)
+    study.add_logs("one")
+    late = study.ann.claim()
+    go_idle(study.ann)
+    taken = study.bob.claim()
+    assert study.ann.call("POST", f"{late}submit/").status_code == 409
+    assert study.bob.call("POST", f"{taken}submit/").status_code == 200
+
+
+def test_a_lapsed_claim_resumes_while_the_slot_is_free(study):
+    study.set(annotators_per_log=1)
+    study.add_logs("one")
+    draft = study.ann.claim()
+    go_idle(study.ann)
+    study.ann.mark(draft, 1)
+    assert offered(study.bob) == 204
+    assert study.ann.claim() == draft
+
+
+def test_late_submits_at_once_fill_only_the_open_slots(shared_study):
+    shared_study.add_logs("one")
+    submits = []
+    for number in range(8):
+        person = shared_study.join(f"p{number}")
+        submits.append(partial(person.call, "POST", f"{person.claim()}submit/"))
+        go_idle(person)
+    assert sorted(reply.status_code for reply in at_once(*submits)) == [200] * 3 + [409] * 5
+    assert shared_study.log("one").submitted == 3
+
+
+def test_a_lowered_target_keeps_the_earliest_claims(study):
+    study.add_logs("one")
+    first, second = study.ann.claim(), study.bob.claim()
+    study.set(annotators_per_log=1)
+    assert study.bob.call("POST", f"{second}submit/").status_code == 409
+    assert study.ann.call("POST", f"{first}submit/").status_code == 200
+
+
+def test_a_raised_target_reopens_complete_logs(study):
+    study.set(annotators_per_log=1)
+    study.add_logs("one")
+    study.ann.label(1)
+    study.set(annotators_per_log=2)
+    assert offered(study.bob) == "one"
+
+
+def test_removing_someone_frees_their_claim(study):
+    study.set(annotators_per_log=1)
+    study.add_logs("one")
+    draft = study.ann.claim()
+    members.change_member(study.ann.member, removed=True)
+    assert offered(study.bob) == "one"
+    assert study.ann.call("GET", draft).status_code == 404
+
+
+def test_someone_whose_waiver_is_withdrawn_keeps_their_text_but_cannot_vote(study):
+    study.add_logs("one")
+    draft = study.ann.claim()
+    members.change_member(study.ann.member, screened=False)
+    assert study.ann.mark(draft, 1).status_code == 200
+    assert study.ann.call("POST", f"{draft}submit/").status_code == 403

@@ -1,0 +1,137 @@
+import pytest
+from django.test import Client
+
+from annotate.projects import accounts
+from annotate.projects.models import Project, Token, User
+from annotate.projects.tokens import issue_token
+from tests.study import PASSWORD
+
+FIRST = {"name": "ada", "password": PASSWORD, "again": PASSWORD}
+SETTINGS = {"name": "Renamed", "annotators_per_log": 2, "guidelines": "**Read** it all"}
+
+
+def test_the_setup_link_creates_one_site_admin_and_then_stops_working(db, client):
+    link = f"/accounts/setup/{accounts.setup_token()}/"
+    assert client.post(link, FIRST, follow=True).context["user"].is_superuser
+    assert Client().post(link, FIRST | {"name": "eve"}).status_code == 404
+    assert (User.objects.count(), accounts.setup_token()) == (1, None)
+
+
+def test_a_made_up_setup_link_does_not_work(db, client):
+    assert client.post("/accounts/setup/guess/", FIRST).status_code == 404
+    assert not User.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("change", "field"),
+    [
+        ({"password": "password", "again": "password"}, "password"),
+        ({"again": "something else"}, "again"),
+        ({"name": "two words"}, "name"),
+    ],
+)
+def test_the_first_admins_form_names_what_is_wrong(db, client, change, field):
+    page = client.post(f"/accounts/setup/{accounts.setup_token()}/", FIRST | change)
+    assert (list(page.context["form"].errors), User.objects.count()) == ([field], 0)
+
+
+def test_signing_in_changing_the_password_and_signing_out(study, client):
+    assert client.post("/accounts/login/", {"username": "ann", "password": PASSWORD}).url == "/"
+    new = "a different long one"
+    change = {"old_password": PASSWORD, "new_password1": new, "new_password2": new}
+    assert "password is changed" in client.post("/accounts/password/", change, follow=True).text
+    client.post("/accounts/logout/")
+    assert client.get("/projects/study/").url.startswith("/accounts/login/")
+    assert not client.login(username="ann", password=PASSWORD)
+    assert client.login(username="ann", password=new)
+
+
+def test_a_token_is_stored_only_as_a_hash(study):
+    token = issue_token(study.ann.user)
+    assert token not in str(list(Token.objects.values()))
+    for given, status in [(token, 200), (token[:-1], 401)]:
+        headers = {"Authorization": f"Bearer {given}"}
+        assert Client().get("/api/v1/projects/", headers=headers).status_code == status
+
+
+def test_a_session_needs_its_csrf_token_in_the_api(study):
+    browser = Client(enforce_csrf_checks=True)
+    browser.force_login(study.ann.user)
+    assert browser.post("/api/v1/projects/study/next/").status_code == 403
+
+
+def test_creating_a_project_makes_its_creator_the_admin(study):
+    page = study.admin.pages.post(
+        "/new-project/", {"name": "渡轮 Two", "preset": "mast"}, follow=True
+    )
+    project = Project.objects.get(slug="渡轮-two")
+    assert "Getting started" in page.text
+    assert (project.members.get().is_admin, project.categories.count()) == (True, 14)
+
+
+@pytest.mark.parametrize("name", ["STUDY", "???"])
+def test_a_name_that_gives_no_free_address_is_refused(study, name):
+    assert list(study.admin.call("POST", "/projects/", name=name).json()["fields"]) == ["name"]
+    assert Project.objects.count() == 1
+
+
+def test_a_site_admin_is_an_admin_of_every_project(study):
+    User.objects.filter(username="outsider").update(is_superuser=True)
+    assert study.outsider.call("GET", "members/").status_code == 200
+
+
+def test_settings_are_saved_and_shown_to_annotators(study):
+    form = SETTINGS | {"categories": "Slip | A small one\r\n\r\nStrategy", "preset": "levels"}
+    study.admin.pages.post("/projects/study/settings/", form)
+    project = study.ann.call("GET", "").json()
+    assert [category["name"] for category in project["categories"]] == [
+        *("Slip", "Strategy", "Tactics", "Execution", "Communication")
+    ]
+    assert (project["annotators_per_log"], project["show_expected_answer"]) == (2, False)
+    assert "<strong>Read</strong> it all" in study.ann.pages.get("/projects/study/").text
+
+
+def test_refused_settings_change_nothing_and_keep_what_was_typed(study):
+    page = study.admin.pages.post("/projects/study/settings/", SETTINGS | {"categories": "A\na"})
+    assert "listed twice" in page.text
+    assert "**Read** it all" in page.text
+    project = study.ann.call("GET", "").json()
+    assert (project["name"], len(project["categories"])) == ("Study", 9)
+
+
+def test_an_admin_adds_someone_new_who_can_then_sign_in(study, client):
+    form = {"name": "eve", "password": PASSWORD, "role": "annotator", "screened": "on"}
+    study.admin.pages.post("/projects/study/members/", form)
+    assert client.login(username="eve", password=PASSWORD)
+    assert client.post("/api/v1/projects/study/next/").status_code == 204
+
+
+@pytest.mark.parametrize(
+    ("body", "field"),
+    [
+        ({"name": "outsider", "password": "taking this account over"}, "password"),
+        ({"name": "eve"}, "password"),
+        ({"name": "ann"}, "name"),
+        ({"name": "ANN", "password": PASSWORD}, "name"),
+        ({"name": "outsider", "role": "owner"}, "role"),
+    ],
+)
+def test_a_member_who_cannot_be_added_changes_nothing(study, body, field):
+    before = list(User.objects.values()), study.project.members.count()
+    assert list(study.admin.call("POST", "members/", **body).json()["fields"]) == [field]
+    assert (list(User.objects.values()), study.project.members.count()) == before
+
+
+@pytest.mark.parametrize("change", [{"removed": True}, {"role": "reviewer"}])
+def test_a_project_cannot_lose_its_last_admin(study, change):
+    assert (
+        study.admin.call("PATCH", f"members/{study.admin.member.pk}/", **change).status_code == 409
+    )
+    assert study.admin.call("GET", "members/").status_code == 200
+
+
+def test_someone_who_is_brought_back_has_their_old_pseudonym(study):
+    address = f"/projects/study/members/{study.ann.member.pk}/"
+    study.admin.pages.post(address, {"remove": ""})
+    assert study.ann.call("GET", "").status_code == 404
+    assert study.admin.call("POST", "members/", name="ann").json()["pseudonym"] == "A04"

@@ -1,0 +1,220 @@
+"""Walks every route, with every method, in every role, looking for what must not be seen."""
+
+from dataclasses import dataclass, field
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver, reverse
+
+from annotate.gold.models import Export, MergedText
+from annotate.labeling.models import Annotation
+from annotate.projects import members
+from annotate.projects.models import Role
+from tests.scripted_model import ScriptedModel
+from tests.study import PASSWORD, a_file, a_log, lines, run_jobs
+
+VOTES = ["PEER-REASON", "PEER-ACTION", "PEER-QUOTE", "SHEET-REASON", "MERGED-GOLD"]
+RESULTS = [*VOTES, "REFERENCE-REASON", "PEER-SKIP"]
+MARKERS = [*RESULTS, "PEER-DRAFT", "PEER-UNMARKED"]
+
+ADMINS = {"admin", "blind_admin"}
+SIGHTED = {"admin", "reviewer", "researcher"}
+STAFF = ADMINS | SIGHTED
+SCREENED = {"ann", "blind_admin"}
+MEMBERS = STAFF | {"ann", "newcomer"}
+SIGNED_IN = MEMBERS | {"outsider", "removed"}
+EVERYONE = SIGNED_IN | {"anonymous"}
+METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"]
+
+
+@dataclass
+class Route:
+    allowed: dict
+    """For each method, the roles whose request succeeds."""
+    body: dict = field(default_factory=dict)
+    reveals: dict = field(default_factory=dict)
+    """For each method, the roles who are shown results."""
+
+
+ROUTES = {
+    "healthz": Route({"GET": EVERYONE}),
+    "api-schema": Route({"GET": EVERYONE}),
+    "login": Route({"GET": EVERYONE, "POST": EVERYONE, "PUT": EVERYONE}),
+    "logout": Route({"POST": SIGNED_IN}),
+    "password": Route({"GET": SIGNED_IN, "POST": SIGNED_IN, "PUT": SIGNED_IN}),
+    "first-admin": Route({}),
+    "projects": Route({"GET": SIGNED_IN}),
+    "new-project": Route({"GET": ADMINS, "POST": ADMINS}, {"name": "New", "preset": "none"}),
+    "project": Route({"GET": MEMBERS}),
+    "settings": Route({"GET": ADMINS, "POST": ADMINS}, {"name": "N", "annotators_per_log": 3}),
+    "members": Route({"GET": ADMINS, "POST": ADMINS}, {"name": "outsider", "role": "admin"}),
+    "member": Route({"POST": ADMINS}, {"role": "admin"}),
+    "logs": Route({"GET": STAFF}),
+    "log": Route({"GET": STAFF}),
+    "steps": Route({"GET": STAFF | {"ann"}}),
+    "imports": Route({"GET": ADMINS}),
+    "import": Route({"GET": ADMINS}),
+    "next": Route({"POST": SCREENED}),
+    "work": Route({"GET": MEMBERS}),
+    "workspace": Route({"GET": {"ann"}}),
+    "results": Route({"GET": STAFF}),
+    "log-results": Route({"GET": STAFF, "POST": STAFF}, reveals={"GET": SIGHTED, "POST": STAFF}),
+    "exports": Route({"POST": STAFF}, {"min_annotators": 1}),
+    "export": Route({"GET": {"researcher"}}),
+    "export-file": Route({"GET": {"researcher"}}, reveals={"GET": {"researcher"}}),
+    "api-projects": Route({"GET": SIGNED_IN, "POST": ADMINS}, {"name": "New"}),
+    "api-project": Route({"GET": MEMBERS, "PATCH": ADMINS}, {"name": "Renamed"}),
+    "api-members": Route({"GET": ADMINS, "POST": ADMINS}, {"name": "eve", "password": PASSWORD}),
+    "api-member": Route({"PATCH": ADMINS}, {"role": "admin"}),
+    "api-logs": Route({"GET": STAFF}),
+    "api-log": Route({"GET": STAFF | {"ann"}}),
+    "api-progress": Route({"GET": STAFF}),
+    "api-imports": Route({"POST": ADMINS}),
+    "api-import": Route({"GET": ADMINS}),
+    "api-next": Route({"POST": SCREENED}),
+    "api-work": Route({"GET": MEMBERS}),
+    "api-annotation": Route({"GET": {"ann"}}),
+    "api-history": Route({"GET": {"ann"}}),
+    "api-mark": Route({"PUT": {"ann"}, "DELETE": {"ann"}}, {"reason": "r", "ideal_action": "a"}),
+    "api-submit": Route({"POST": {"ann"}}),
+    "api-skip": Route({"POST": {"ann"}}, {"reason": "r"}),
+    "api-revise": Route({"POST": {"ann"}}),
+    "api-activity": Route({"POST": {"ann"}}),
+    "api-agreement": Route({"GET": STAFF}),
+    "api-results": Route({"GET": SIGHTED, "POST": STAFF}, reveals={"GET": SIGHTED, "POST": STAFF}),
+    "api-exports": Route({"POST": SIGHTED}, {"min_annotators": 1}),
+    "api-export": Route({"GET": {"researcher"}}),
+    "api-export-file": Route({"GET": {"researcher"}}, reveals={"GET": {"researcher"}}),
+}
+
+
+def patterns(resolver=None):
+    for pattern in (resolver or get_resolver()).url_patterns:
+        yield from patterns(pattern) if isinstance(pattern, URLResolver) else [pattern]
+
+
+@pytest.fixture
+def planted(study, settings, monkeypatch):
+    """Ann has a draft of a log on which everyone else has left something secret."""
+    monkeypatch.setattr("annotate.jobs.workers.running_here", lambda: True)
+    study.set(annotators_per_log=9)
+    study.add_logs(a_log("one", references=[{"step": 1, "reason": "REFERENCE-REASON"}]))
+    study.removed = study.join("removed", Role.ADMIN)
+    study.blind_admin = study.join("blind_admin", Role.ADMIN)
+    study.bob.mark(study.bob.claim(), 2, reason="PEER-UNMARKED", failure=False)
+    study.bob.label(1, reason="PEER-REASON", ideal_action="PEER-ACTION", quote="PEER-QUOTE")
+    study.cy.mark(study.cy.claim(), 1, reason="PEER-DRAFT")
+    study.dee.call("POST", f"{study.dee.claim()}skip/", reason="PEER-SKIP")
+    study.ann.claim()
+    with ScriptedModel() as model:
+        settings.MERGE_MODEL, settings.MERGE_BASE_URL = "openai:scripted", model.url
+        study.add_labels("one,elsewhere,1,,SHEET-REASON\n")
+    merged = MergedText.objects.get()
+    merged.merge["reason"][0]["text"] = merged.reason = "MERGED-GOLD"
+    merged.save()
+    study.researcher.download(min_annotators=1)
+    members.change_member(study.removed.member, removed=True)
+    return study
+
+
+def address(name, study, annotation):
+    [pattern] = [pattern for pattern in patterns() if pattern.name == name]
+    values = {
+        "slug": "study",
+        "token": "made-up",
+        "member_id": study.bob.member.pk,
+        "log_id": "one" if name.startswith("api-") else study.log("one").pk,
+        "import_id": study.project.imports.earliest("pk").pk,
+        "export_id": Export.objects.get().pk,
+        "annotation_id": annotation.pk,
+        "id": annotation.pk,
+        "step": 1,
+    }
+    return reverse(name, kwargs={key: values[key] for key in pattern.pattern.converters})
+
+
+def send(study, role, name, method, url):
+    """Whether the request succeeded, its status, and all that came back. It changes nothing."""
+    client = Client()
+    with transaction.atomic():
+        if role != "anonymous":
+            client.force_login(getattr(study, role).user)
+        body = ROUTES[name].body
+        if method == "GET":
+            reply = client.get(url, {"start": 0, "count": 9, "whole": "true"})
+        elif (name, method) == ("api-imports", "POST"):
+            upload = SimpleUploadedFile("new.jsonl", lines(a_log("new")).encode())
+            reply = client.post(url, {"files": upload})
+        elif method == "POST" and not name.startswith("api-"):
+            reply = client.post(url, body)
+        else:
+            reply = getattr(client, method.lower())(url, body, "application/json")
+        status, text = reply.status_code, reply.getvalue().decode()
+        to_sign_in = status == 302 and reply.url.startswith("/accounts/login/?next=")
+        if status == 302:
+            text += client.get(reply.url, follow=True).text
+        transaction.set_rollback(True)
+    return status < 400 and not to_sign_in, status, text
+
+
+def test_every_route_is_walked():
+    assert sorted(str(pattern.name) for pattern in patterns()) == sorted(ROUTES)
+
+
+@pytest.mark.parametrize("name", ROUTES)
+def test_a_route_admits_only_its_roles_and_shows_results_only_where_it_should(planted, name):
+    route = ROUTES[name]
+    url = address(name, planted, planted.ann.member.annotations.get())
+    for method in METHODS:
+        replies = {role: send(planted, role, name, method, url) for role in EVERYONE}
+        admitted = {role for role, (succeeded, _, _) in replies.items() if succeeded}
+        if name == "logout":  # signing out when already signed out does no harm
+            admitted.discard("anonymous")
+        assert admitted == route.allowed.get(method, set()), method
+        for role, (_, status, text) in replies.items():
+            seen = [marker for marker in MARKERS if marker in text]
+            if role in route.reveals.get(method, ()):
+                assert set(VOTES) <= set(seen) <= set(RESULTS), (method, role)
+            else:
+                assert seen == [], (method, role)
+            if role in ("outsider", "removed") and ("/study/" in url or "/annotations/" in url):
+                assert status in ((404,) if method in route.allowed else (404, 405)), (method, role)
+            assert status < 500, (method, role)
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in ROUTES if {"ann"} in ROUTES[name].allowed.values()]
+)
+def test_nobody_reaches_a_peers_annotation(planted, name):
+    for annotation in Annotation.objects.exclude(member=planted.ann.member):
+        url = address(name, planted, annotation)
+        for method in ROUTES[name].allowed:
+            assert {send(planted, role, name, method, url)[1] for role in MEMBERS} == {404}
+
+
+@pytest.mark.parametrize("marker", MARKERS)
+def test_no_search_finds_a_marker(planted, marker):
+    for person in (planted.blind_admin, planted.researcher):
+        assert person.call("GET", f"logs/?q={marker}").json()["count"] == 0
+
+
+def test_nothing_that_an_annotator_is_sent_depends_on_what_peers_did(study):
+    """Counts and step numbers carry no marker, so whole replies are compared."""
+    study.set(annotators_per_log=9)
+    study.add_logs("one", "two")
+    own = study.ann.claim()
+    paths = [f"/api/v1{own}", f"/projects/study/work/{own.split('/')[2]}/", "/"]
+    paths += [f"/api/v1/projects/study/{rest}" for rest in ("", "annotations/", "logs/one/")]
+    paths += [f"/projects/study/{rest}" for rest in ("", "work/")]
+
+    def everything():
+        pages = (study.ann.pages.get(path).text.splitlines() for path in paths)
+        return [line for page in pages for line in page if "csrfmiddlewaretoken" not in line]
+
+    before = everything()
+    study.bob.label(1, 4)
+    study.load("labels", a_file("sheet.csv", "log,annotator,step\none,x,4\n"))
+    run_jobs()
+    assert everything() == before

@@ -1,0 +1,68 @@
+import io
+
+import pytest
+from django.core.management import call_command
+
+from annotate.site import demo
+
+
+def test_the_openapi_schema_is_valid_and_needs_no_guesswork(client):
+    call_command("spectacular", "--validate", "--fail-on-warn", stdout=io.StringIO())
+    schema = client.get("/api/v1/schema/", {"format": "json"}).json()
+    assert set(schema["paths"]["/api/v1/projects/{slug}/next/"]["post"]["responses"]) == {
+        *("200", "204", "403")
+    }
+    assert schema["components"]["securitySchemes"]["token"]["scheme"] == "bearer"
+
+
+def test_the_migrations_match_the_models(db):
+    said = io.StringIO()
+    call_command("makemigrations", "--check", "--dry-run", stdout=said)
+    assert "No changes detected" in said.getvalue()
+
+
+@pytest.mark.parametrize("path", ["/projects/study/logs/", "/api/v1/projects/study/logs/"])
+def test_a_crash_shows_no_traceback(study, monkeypatch, path):
+    monkeypatch.setattr("annotate.logs.queries.search_logs", lambda *_, **__: 1 / 0)
+    study.admin.pages.raise_request_exception = False
+    reply = study.admin.pages.get(path)
+    assert (reply.status_code, "The fault is ours" in reply.text) == (500, True)
+    assert "ZeroDivision" not in reply.text
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/projects/%00/",
+        "/projects/study/logs/?q=%00",
+        "/projects/study/logs/?state=odd",
+        f"/projects/study/logs/{10**30}/",
+        f"/projects/study/work/{10**30}/",
+        "/api/v1/projects/study/logs/%00/",
+        "/api/v1/projects/study/logs/?split=%00",
+        "/api/v1/projects/study/logs/?page=x",
+        "/api/v1/nothing/",
+    ],
+)
+def test_an_odd_address_gets_a_plain_refusal(study, path):
+    reply = study.admin.pages.get(path)
+    assert reply.status_code in (400, 404)
+    assert reply["Content-Type"].startswith("application/json" if "/api/" in path else "text/html")
+
+
+def test_health_fails_when_the_embedded_workers_are_not_running(db, client, settings):
+    settings.REDIS_URL = ""
+    reply = client.get("/healthz")
+    assert (reply.status_code, reply.json()["workers"]) == (503, False)
+
+
+def test_the_sample_study_has_complete_logs_and_logs_that_wait_for_the_visitor(db):
+    demo.load_sample_study()
+    demo.load_sample_study()
+    project = demo.queries.named_project("sample-study")
+    assert sorted(project.logs.values_list("submitted", flat=True)) == [2] * 3 + [3] * 5
+    assert project.logs.filter(step_count__gt=40).exists()
+    assert "model-labelled" in project.guidelines
+    assert all(batch.job.result["problems"] == [] for batch in project.imports.all())
+    samples = project.members.filter(user=None).values_list("pseudonym", flat=True)
+    assert sorted(samples) == ["A01", "A02", "A03"]  # as the demo's pages say
