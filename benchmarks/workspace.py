@@ -28,7 +28,7 @@ RASHOMON = str(Path(sys.executable).with_name("rashomon"))
 PASSWORD = "a benchmark's password"
 MOST_TIMES, MOST_BYTES = 1.5, 200_000
 
-# Module scripts run before DOMContentLoaded, and a timer set in a frame runs once it is painted.
+# Scripts run before DOMContentLoaded, and a timer set in a frame runs once it is painted.
 CLOCK = """addEventListener("DOMContentLoaded", () => requestAnimationFrame(() => setTimeout(() => {
   window.shown = performance.now();
   window.usable = "ready" in document.body.dataset;
@@ -79,7 +79,7 @@ def new_page(browser: Browser, cookies: Any) -> Iterator[Page]:
 
 def load(browser: Browser, url: str, cookies: Any) -> Load:
     with new_page(browser, cookies) as page:
-        page.wait_for_timeout(300)  # so that starting the tab is not timed
+        page.wait_for_timeout(1000)  # so that starting the tab is not timed
         page.goto(url, wait_until="networkidle")
         assert page.evaluate("usable"), "the page was painted before it was usable"
         transferred = page.evaluate(

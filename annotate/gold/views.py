@@ -44,7 +44,7 @@ def log_results(request: HttpRequest, member: Member, log_id: int) -> HttpRespon
     log = results.log
     ranked = [(step, display.heat(step.consensus)) for step in log.gold]
     top = log.gold[0].step if log.gold else 0
-    context = reader_context(member.project, row, log, ["gold/log", "site/live"], top) | {
+    context = reader_context(member.project, row, log, top) | {
         "results": results,
         "ranked": ranked,
         "heats": [[step.step, heat] for step, heat in ranked],

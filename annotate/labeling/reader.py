@@ -10,20 +10,16 @@ from annotate.projects.models import Project
 from annotate.projects.queries import offered_categories
 from attribution import logs as values
 
-_READER = ["logs/reader", "logs/steps", "logs/search", "logs/ranges", "logs/keys", "site/api"]
-
 
 def reader_context(
-    project: Project, row: Log, log: values.Log, modules: list[str], position: int = 0
+    project: Project, row: Log, log: values.Log, position: int = 0
 ) -> dict[str, Any]:
-    """`modules` are the page's own scripts, entry point first, so that all load in one trip."""
     shown = reading.shown_steps(log, position)
     colours = reading.agent_colours(step.agent for step in log.steps)
     instructions = {agent.name: agent.instructions for agent in log.agents}
     return {
         "row": row,
         "log": log,
-        "modules": modules + _READER,
         "outline": step_html.outline(shown),
         "steps": step_html.steps(shown),
         "guidelines": markup.guidelines(project.guidelines),

@@ -16,9 +16,6 @@ from annotate.projects.models import Member
 from annotate.projects.queries import offered_categories
 from annotate.refusals import NotFound, Refusal
 
-_PARTS = ("workspace", "marks", "combine", "editor", "quoting", "activity", "finishing", "status")
-_MODULES = [*(f"labeling/{part}" for part in _PARTS), "site/keep"]
-
 
 @project_page(Needs.MEMBER)
 def home(request: HttpRequest, member: Member) -> HttpResponse:
@@ -50,7 +47,7 @@ def next_log(request: HttpRequest, member: Member) -> HttpResponse:
 def workspace(request: HttpRequest, member: Member, annotation_id: int) -> HttpResponse:
     annotation = _own(request, member, annotation_id)
     log = blindness.blind_copy(member, annotation.log)
-    context = reader_context(member.project, annotation.log, log, _MODULES, annotation.position)
+    context = reader_context(member.project, annotation.log, log, annotation.position)
     context |= {"annotation": annotation, "state": AnnotationSerializer(annotation).data}
     return render(request, "labeling/workspace.html", context)
 
@@ -65,7 +62,7 @@ def own_work(request: HttpRequest, member: Member) -> HttpResponse:
 def read_log(request: HttpRequest, member: Member, log_id: int) -> HttpResponse:
     row = blindness.readable_log(member, log_id)
     log = blindness.blind_copy(member, row)
-    context = reader_context(member.project, row, log, ["labeling/log"])
+    context = reader_context(member.project, row, log)
     return render(request, "labeling/log.html", context)
 
 

@@ -9,11 +9,17 @@ from annotate.logs.reading import ShownStep
 
 
 def outline(steps: Sequence[ShownStep]) -> SafeString:
-    return mark_safe("".join(map(_outline_row, steps)))
+    return _in_groups("ol", list(map(_outline_row, steps)), 15)
 
 
 def steps(steps: Sequence[ShownStep]) -> SafeString:
-    return mark_safe("".join(map(_step, steps)))
+    return _in_groups("div", list(map(_step, steps)), 10)
+
+
+def _in_groups(tag: str, items: Sequence[str], size: int) -> SafeString:
+    """The browser skips a group that is out of view. reader.css knows the two sizes."""
+    groups = ("".join(items[start : start + size]) for start in range(0, len(items), size))
+    return mark_safe("".join(f"<{tag}>{group}</{tag}>" for group in groups))
 
 
 def _outline_row(shown: ShownStep) -> str:

@@ -7,17 +7,19 @@ from django.utils.deprecation import MiddlewareMixin
 
 from annotate.refusals import Refusal
 from annotate.site.errors import refuse
+from annotate.site.inlining import allowed_inline
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
-_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+_POLICY = "default-src {}; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
 
 def private_pages(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
         # Logs hold whatever an agent met on the web, so pages may load nothing from elsewhere.
-        response.setdefault("Content-Security-Policy", _POLICY)
+        sources = " ".join(["'self'", *allowed_inline(request)])
+        response.setdefault("Content-Security-Policy", _POLICY.format(sources))
         # The next person at the same browser must not find marks under the back button.
         response.setdefault("Cache-Control", "no-store")
         return response

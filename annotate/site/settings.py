@@ -75,6 +75,7 @@ TEMPLATES = [
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.static",
                 "annotate.site.filters",
+                "annotate.site.inlining",
             ],
         },
     }

@@ -34,6 +34,7 @@ export const reader = {
     Object.assign(this.rows[number], { ariaCurrent: "step", tabIndex: 0 });
     if (!this.step.contains(rawToggle)) this.step.firstElementChild.append(rawToggle);
     rawToggle.ariaPressed = this.step.classList.contains("show-raw");
+    log.dispatchEvent(new Event("move")); // before anything is measured, so one layout serves
     this.rows[number].scrollIntoView({ block: "nearest" });
     if (scroll) bringIntoView(this.step);
     if (focus) this.step.focus({ preventScroll: true });
@@ -41,7 +42,6 @@ export const reader = {
     clearTimeout(hashTimer);
     hashTimer = setTimeout(writeHash, 100);
     if (ready) formatAround(number);
-    log.dispatchEvent(new Event("move"));
   },
 
   // To the nearest of these steps in one direction, going round at the end.

@@ -6,7 +6,7 @@ const CHUNK = 50;
 const PIECE = 20_000;
 
 export const log = document.getElementById("log");
-export const steps = [...log.children];
+export const steps = [...log.querySelectorAll(".step")];
 const chunks = new Map();
 const wholes = new Map();
 
