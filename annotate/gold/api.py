@@ -4,15 +4,17 @@ from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotate.gold import exports, queries
+from annotate.gold import exports, queries, scores
 from annotate.gold.models import Export
 from annotate.gold.views import export_file
 from annotate.jobs.serializers import JobSerializer
 from annotate.labeling.serializers import ErrorSerializer
 from annotate.logs.queries import log_of
+from annotate.logs.uploads import input_files
 from annotate.projects.access import Needs, ProjectAPI
 from annotate.projects.serializers import Input
 
@@ -35,6 +37,13 @@ class ExportSerializer(serializers.ModelSerializer[Export]):
     class Meta:
         model = Export
         fields = ["id", "min_annotators", "job", "contents"]
+
+
+class ScoreRequest(NewExport):
+    files = serializers.ListField(
+        child=serializers.FileField(), help_text="Predictions. Each file is one run."
+    )
+    split = serializers.CharField(required=False)
 
 
 class StaffAPI(ProjectAPI):
@@ -63,6 +72,20 @@ class LogResults(StaffAPI):
         log = log_of(self.member.project, log_id)
         results = queries.log_results(self.member, log, confirmed=confirmed)
         return Response(results.model_dump(mode="json"))
+
+
+class Score(StaffAPI):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=ScoreRequest, responses={200: scores.Scores, 409: ErrorSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Score predictions against the project's gold as it is now. No run is stored.
+
+        Scores can give the gold away, so this counts as seeing it.
+        """
+        options = ScoreRequest.parse(request.data)
+        files = input_files(options.pop("files"), [])
+        return Response(scores.score_runs(self.member, files, **options).model_dump(mode="json"))
 
 
 class Exports(StaffAPI):

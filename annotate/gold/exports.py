@@ -40,7 +40,7 @@ def exportable(project: Project, min_annotators: int) -> QuerySet[Log]:
         most = project.logs.order_by("-submitted").values_list("submitted", flat=True).first()
         hint = f"The most on any log is {most}; ask for that many." if most else "None is labelled."
         raise Conflict(
-            f"There is nothing to export: no log has {min_annotators} or more annotations. {hint}",
+            f"There is no gold yet: no log has {min_annotators} or more annotations. {hint}",
             code="empty",
         )
     return logs

@@ -25,6 +25,7 @@ stopping = threading.Event()
 """Asks long jobs to hand themselves back at their next progress report."""
 
 logger = logging.getLogger(__name__)
+_under_way: set[Job] = set()
 
 
 class TryLater(Exception):
@@ -37,14 +38,15 @@ class _Interrupted(Exception):
 
 def run(job_id: int, watch: Progress | None = None) -> bool:
     """Run a job unless it is done or someone else has it. Says whether it ran."""
-    job = _claim(job_id)
+    job = None if stopping.is_set() else _claim(job_id)
     if job is None:
         return False
+    _under_way.add(job)
     try:
         with _heartbeat(job, watch) as progress:
             result = registry.kind(job.kind).handler(progress, **job.arguments)
     except (_Interrupted, KeyboardInterrupt) as interruption:
-        _held(job).update(state=JobState.QUEUED, attempts=F("attempts") - 1, wake_at=timezone.now())
+        _hand_back(job)
         if isinstance(interruption, KeyboardInterrupt):
             raise
     except Refusal as refusal:
@@ -57,7 +59,19 @@ def run(job_id: int, watch: Progress | None = None) -> bool:
         _retry(job, f"{cause or 'An unexpected fault'}. The server's log has the details.")
     else:
         _finish(job, JobState.DONE, result=result, progress=1, error="")
+    finally:
+        _under_way.discard(job)
     return True
+
+
+def busy() -> bool:
+    return bool(_under_way)
+
+
+def abandon() -> None:
+    """Queue this process's jobs again. Call it only on the way out."""
+    for job in list(_under_way):
+        _hand_back(job)
 
 
 def reclaim_lapsed() -> None:
@@ -95,6 +109,10 @@ def _claim(job_id: int) -> Job | None:
 
 def _held(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(pk=job.pk, state=JobState.RUNNING, attempts=job.attempts)
+
+
+def _hand_back(job: Job) -> None:
+    _held(job).update(state=JobState.QUEUED, attempts=F("attempts") - 1, wake_at=timezone.now())
 
 
 def _finish(job: Job, state: JobState, **fields: object) -> None:

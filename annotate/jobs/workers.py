@@ -1,9 +1,11 @@
 """Celery workers in threads: beside the web server when embedded, or in their own process."""
 
 import logging
+import os
 import socket
 import threading
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -16,6 +18,7 @@ from annotate.jobs.registry import Queue
 
 _THREADS = {Queue.QUICK: 2, Queue.BULK: 2, Queue.MODELS: 2}
 _SWEEP_SECONDS = 0.5
+_GRACE_SECONDS = 3
 
 logger = logging.getLogger(__name__)
 _threads: list[threading.Thread] = []
@@ -26,12 +29,10 @@ def running_here() -> bool:
 
 
 @contextmanager
-def started(queues: Iterable[Queue] = Queue) -> Iterator[None]:
-    running.stopping.clear()
-    controllers = {queue: _controller(queue) for queue in queues}
+def started() -> Iterator[None]:
     _threads[:] = [threading.Thread(target=_keep_sweeping, name="sweeper", daemon=True)] + [
-        threading.Thread(target=controller.start, name=f"worker-{queue}", daemon=True)
-        for queue, controller in controllers.items()
+        threading.Thread(target=_controller(queue).start, name=f"worker-{queue}", daemon=True)
+        for queue in Queue
     ]
     _wake_everything_due()
     for thread in _threads:
@@ -39,11 +40,19 @@ def started(queues: Iterable[Queue] = Queue) -> Iterator[None]:
     try:
         yield
     finally:
-        running.stopping.set()
-        for controller in controllers.values():
-            if controller.pool:
-                controller.pool.stop()  # waits until its jobs have ended or handed themselves back
-        _threads.clear()
+        _stop()
+
+
+def _stop() -> None:
+    """For a process that is ending. Jobs hand themselves back at their next progress report."""
+    running.stopping.set()
+    deadline = time.monotonic() + _GRACE_SECONDS
+    while running.busy() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    if running.busy():
+        # A model call cannot be interrupted, and a normal exit would wait minutes for it.
+        running.abandon()
+        os._exit(0)
 
 
 def _controller(queue: Queue) -> Any:

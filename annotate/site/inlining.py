@@ -30,7 +30,7 @@ def inline_styles(context: template.RequestContext, *names: str) -> SafeString:
 @register.simple_tag(takes_context=True)
 def inline_script(context: template.RequestContext, name: str) -> SafeString:
     """It runs where it stands, so put it after the elements that it uses."""
-    return _element(context.request, '<script>{}</script>', _script(name))
+    return _element(context.request, "<script>{}</script>", _script(name))
 
 
 def allowed_inline(request: HttpRequest) -> list[str]:

@@ -95,6 +95,9 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "projects"
 LOGOUT_REDIRECT_URL = "login"
+# With it, Chromium starts a second process for each new tab, a quarter of a log's opening time.
+# No page can be framed, and links in logs open without an opener.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = None
 CSRF_FAILURE_VIEW = "annotate.site.errors.stale_form"
 # Browsers share cookies between ports, and the demo may run beside a real installation.
 SESSION_COOKIE_NAME = "rashomon_demo_session" if DEMO else "sessionid"

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from attribution.formats.documents import Document
@@ -26,6 +27,10 @@ def read_predictions(
     file: InputFile, *, limits: Limits = DEFAULT_LIMITS
 ) -> Iterator[Prediction | Problem]:
     """Each sample in our JSON Lines or Who&When's text, with its log named as it was written."""
+    members = read_inputs([file], lambda _: iter([True]), wanted="files", limits=limits)
+    if len(list(islice((member for member in members if member is True), 2))) > 1:
+        cause = "holds several files, which would be pooled as one run; unpack it first"
+        return iter([error(file.name, cause)])
     read = partial(_read_source, samples=defaultdict(_Samples), limits=limits)
     return read_inputs([file], read, wanted="predictions", limits=limits)
 

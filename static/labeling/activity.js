@@ -69,6 +69,7 @@ export function startActivity(work) {
     if (document.hidden) report();
     else markRead(reader.position);
   });
+  addEventListener("pagehide", report);
   log.addEventListener("move", () => markRead(reader.position));
   work.addEventListener("change", () => work.annotation.read.forEach(show));
   work.annotation.read.forEach(show);

@@ -3,7 +3,6 @@
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import TypeVar, get_args
 
@@ -12,7 +11,6 @@ import click
 from annotate.site.commands.reporting import harmless, report
 from annotate.site.commands.tables import print_scores
 from attribution.formats import InputFile, Limits, Problem, list_files, read_gold, read_predictions
-from attribution.formats.inputs import read_inputs
 from attribution.labels import Prediction
 from attribution.logs import Log
 from attribution.scoring import Gain, ScoreReport, ScoringError, score
@@ -101,18 +99,10 @@ class _Reader:
             yield Problem(severity="error", file=str(path), cause="holds no predictions")
 
     def _one_run(self, file: InputFile) -> Iterator[Prediction | Problem]:
-        if self._holds_several_files(file):
-            cause = "holds several files, which would be pooled as one run; unpack it first"
-            yield Problem(severity="error", file=file.name, cause=cause)
-            return
         for item in read_predictions(file, limits=self._limits):
             # The reader expects predictions somewhere, but a folder may hold a README too.
             if file.named or not isinstance(item, Problem) or item.file:
                 yield item
-
-    def _holds_several_files(self, file: InputFile) -> bool:
-        members = read_inputs([file], lambda _: iter([True]), wanted="files", limits=self._limits)
-        return len(list(islice((member for member in members if member is True), 2))) > 1
 
     def _sift(self, items: Iterable[Item | Problem], source: str) -> list[Item]:
         """The items without the problems, of which the first few are printed."""

@@ -1,13 +1,14 @@
 import json
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotate.gold import statistics
 from annotate.gold.models import Export, Tally
 from annotate.jobs.models import Job
 from annotate.projects import members
 from attribution.formats import read_gold
-from tests.study import a_file, a_log, run_jobs
+from tests.study import a_file, a_log, lines, run_jobs
 
 
 @pytest.fixture
@@ -111,6 +112,18 @@ def test_awkward_text_goes_out_and_comes_back_identical(study):
     study.ann.label(1, reason=text)
     [log] = read_gold([a_file("gold.jsonl", study.researcher.download(min_annotators=1))])
     assert log.task == log.gold[0].reason == log.gold[0].perspectives[0].reason == text
+
+
+def test_a_run_is_scored_against_the_live_gold(example):
+    def scored(data):
+        run = SimpleUploadedFile("run.jsonl", data.encode())
+        return example.researcher.api.post("/api/v1/projects/study/score/", {"files": run}).json()
+
+    samples = [[7, 8], [8, 3], [8, 6, 2]]
+    report = scored(lines(*({"log": "one", "steps": [{"step": n} for n in s]} for s in samples)))
+    assert report["runs"][0]["metrics"]["ndcg@5"]["value"] == pytest.approx(0.322799, abs=1e-6)
+    assert report["left_out"] == {"fewer than 3 annotations": 1}
+    assert scored("prose")["detail"].startswith("run.jsonl: not a predictions file")
 
 
 def test_an_export_with_nothing_in_it_says_why(example):

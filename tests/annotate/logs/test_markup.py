@@ -31,7 +31,7 @@ class Parsed(HTMLParser):
 
 
 def letters_lost(source):
-    """A fence's language is shown as colour, a list's numbers and a link's address as attributes."""
+    """A fence's language is shown as colour, and a link's address as an attribute."""
     page = Parsed(agent_text(source))
     shown = page.text + "".join(
         unquote(value or "") + (value or "") for _, value in page.attributes
@@ -61,8 +61,8 @@ def test_text_that_only_looks_like_markup_is_shown_as_written(text):
 
 
 def test_markdown_code_and_json_are_set():
-    text = '## Plan\n**Go** to `x`\n\n| a |\n|---|\n| b |\n\n```python\nif x: pass\n```\nLedger:\n{"k":[1]}'
-    html = agent_text(text)
+    text = "## Plan\n**Go** to `x`\n\n| a |\n|---|\n| b |\n\n"
+    html = agent_text(text + '```python\nif x: pass\n```\nLedger:\n{"k":[1]}')
     assert {"strong", "code", "table", "pre"} <= Parsed(html).tags
     assert '<span class="k">if</span>' in html
     assert '{\n  "k": [\n    1\n  ]\n}' in Parsed(html).text

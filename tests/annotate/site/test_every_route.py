@@ -84,6 +84,7 @@ ROUTES = {
     "api-activity": Route({"POST": {"ann"}}),
     "api-agreement": Route({"GET": STAFF}),
     "api-results": Route({"GET": SIGHTED, "POST": STAFF}, reveals={"GET": SIGHTED, "POST": STAFF}),
+    "api-score": Route({"POST": SIGHTED}),
     "api-exports": Route({"POST": SIGHTED}, {"min_annotators": 1}),
     "api-export": Route({"GET": {"researcher"}}),
     "api-export-file": Route({"GET": {"researcher"}}, reveals={"GET": {"researcher"}}),
@@ -147,6 +148,9 @@ def send(study, role, name, method, url):
         elif (name, method) == ("api-imports", "POST"):
             upload = SimpleUploadedFile("new.jsonl", lines(a_log("new")).encode())
             reply = client.post(url, {"files": upload})
+        elif (name, method) == ("api-score", "POST"):
+            upload = SimpleUploadedFile("run.jsonl", b'{"log": "one", "steps": [{"step": 1}]}')
+            reply = client.post(url, {"files": upload, "min_annotators": 1})
         elif method == "POST" and not name.startswith("api-"):
             reply = client.post(url, body)
         else:

@@ -1,0 +1,46 @@
+"""Scoring predictions against a project's gold as it stands."""
+
+from collections.abc import Sequence
+
+from django.conf import settings
+
+from annotate.gold import exports
+from annotate.labeling import blindness
+from annotate.projects.models import Member
+from annotate.refusals import Invalid, Refusal
+from attribution.formats import InputFile, Problem, read_predictions
+from attribution.labels import Prediction
+from attribution.scoring import ScoreReport, ScoringError, score
+
+
+class Scores(ScoreReport):
+    problems: tuple[Problem, ...]
+    """What could not be read in the predictions, and so scores nothing."""
+
+
+def score_runs(
+    member: Member,
+    files: Sequence[InputFile],
+    *,
+    split: str | None = None,
+    min_annotators: int | None = None,
+    confirmed: bool = False,
+) -> Scores:
+    read = {file.name: list(read_predictions(file, limits=settings.LIMITS)) for file in files}
+    if len(read) < len(files):
+        raise Invalid("files", "Each file names a run, so the files need different names.")
+    problems = [item for items in read.values() for item in items if isinstance(item, Problem)]
+    if errors := [str(problem) for problem in problems if problem.severity == "error"]:
+        raise Invalid("files", "\n".join(errors))
+    runs = {name: [p for p in items if isinstance(p, Prediction)] for name, items in read.items()}
+
+    least = min_annotators or member.project.annotators_per_log
+    logs = exports.exportable(member.project, least)
+    blindness.reveal(member, logs, confirmed=confirmed)
+    gold = list(exports.each_gold(blindness.revealed(member, logs), lambda fraction: None))
+    try:
+        report = score(gold, runs, split=split)
+    except ScoringError as error:
+        raise Refusal(str(error)) from None
+    left_out = report.left_out | exports.contents(member.project, least, len(gold)).left_out
+    return Scores(**dict(report) | {"left_out": left_out}, problems=tuple(problems))
