@@ -18,7 +18,8 @@ from attribution.logs import Log, Step, ToolCall
 LONGEST_FORMATTED = 100_000
 _PAGE_CHARS = 1_000_000
 _FIRST_SCREEN_LINES = 50
-_FOLD_LINES = 26
+_FOLD_LINES = 44
+_FOLDED_LINES = 15
 _LINE_CHARS = 90
 _COLOURS = 8
 
@@ -52,7 +53,7 @@ def shown_steps(log: Log, position: int = 0) -> list[ShownStep]:
         lines = text.count("\n") + 1 + len(text) // _LINE_CHARS
         html = None
         if number >= position and room > 0:
-            room -= min(lines, _FOLD_LINES) + 2
+            room -= (_FOLDED_LINES if lines > _FOLD_LINES else lines) + 2
             html = formatted(step) if len(text) <= most else None
         shown.append(
             ShownStep(number, step, colours[step.agent], text[:most], len(text), lines, html)

@@ -21,7 +21,9 @@ export function startEditor(work, marks) {
     if (shownStep !== reader.position) {
       shownStep = reader.position;
       const agent = reader.step.querySelector(".agent").cloneNode(true);
-      byId("editing").replaceChildren(`Step ${shownStep} · `, agent);
+      const link = Object.assign(document.createElement("a"), { href: `#step-${shownStep}` });
+      link.append(`Step ${shownStep} · `, agent);
+      byId("editing").replaceChildren(link);
     }
     form.classList.toggle("failure", mark.failure);
     failure.value = mark.failure ? "yes" : "no";

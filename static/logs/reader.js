@@ -2,7 +2,7 @@
 
 import { bind, composing, describe, showKeys } from "./keys.js";
 import { startSearch } from "./search.js";
-import { formatAround, log, numberOf, steps, unfold } from "./steps.js";
+import { formatAround, log, numberOf, setFolded, steps, unfold } from "./steps.js";
 
 const outline = document.querySelector(".outline");
 const outlineToggle = document.getElementById("show-outline");
@@ -78,6 +78,36 @@ function toggleRaw() {
 
 const toggleFold = (step) => unfold(step, step.classList.contains("folded"));
 
+function toggleAllFolds() {
+  const loaded = steps.filter((step) => !step.hasAttribute("data-cut"));
+  const open = loaded.some((step) => step.classList.contains("folded"));
+  loaded.forEach((step) => setFolded(step, !open));
+  reader.step.scrollIntoView({ block: "start" });
+}
+
+// Someone who scrolls away from the current step is reading another, and would mark the wrong
+// one. While they write about it, though, they may only be looking something up.
+function followScrolling() {
+  let byHand = false;
+  let timer;
+  for (const name of ["wheel", "touchmove", "pointerdown", "keydown"]) {
+    log.addEventListener(name, () => (byHand = true), { passive: true });
+  }
+  log.addEventListener("move", () => (byHand = false));
+  log.addEventListener("scroll", () => {
+    clearTimeout(timer);
+    timer = setTimeout(follow, 150);
+  });
+
+  function follow() {
+    if (!byHand || document.activeElement.matches("textarea") || !getSelection().isCollapsed) return;
+    const [box, view] = [reader.step.getBoundingClientRect(), log.getBoundingClientRect()];
+    if (box.bottom > view.top && box.top < view.bottom) return;
+    const step = document.elementFromPoint(view.left + view.width / 2, view.top + view.height / 4)?.closest(".step");
+    if (step) reader.go(numberOf(step), { scroll: false });
+  }
+}
+
 function listen() {
   document.addEventListener("click", (event) => {
     const link = event.target.closest("a[href^='#step-']");
@@ -111,7 +141,7 @@ function bindKeys(search) {
     k: () => reader.go(reader.position - 1),
   });
   describe(["↓", "↑"], "Scroll");
-  bind("Open or fold a long step", { o: () => toggleFold(reader.step) });
+  bind("Open or fold this step, or all", { o: () => toggleFold(reader.step), O: toggleAllFolds });
   bind("Raw or formatted text", { r: toggleRaw });
   bind("Search; #12 goes to step 12", {
     "/": () => {
@@ -142,6 +172,7 @@ function formatInBackground() {
 
 export function startReader(position = 0) {
   listen();
+  followScrolling();
   bindKeys(startSearch(reader));
   const linked = inHash(location.hash);
   reader.go(steps[linked] ? linked : position);

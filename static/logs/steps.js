@@ -67,7 +67,9 @@ export function loadWhole(step) {
   const loading = fetchSteps({ start: numberOf(step), count: 1, whole: true }).then((reply) => {
     wholes.delete(step);
     if (!reply.ok) {
-      step.querySelector(".fold").textContent = `${explain(reply)} Try again to show the rest`;
+      const button = step.querySelector(".fold");
+      button.dataset.label ??= button.textContent;
+      button.textContent = `${explain(reply)} Try again`;
       return false;
     }
     const [{ text, html }] = reply.data.steps;
@@ -80,13 +82,17 @@ export function loadWhole(step) {
   return loading;
 }
 
-export async function unfold(step, open = true) {
+export function setFolded(step, folded) {
   const button = step.querySelector(".fold");
   if (!button) return;
   button.dataset.label ??= button.textContent;
+  step.classList.toggle("folded", folded);
+  button.textContent = folded ? button.dataset.label : "Fold";
+  button.ariaExpanded = !folded;
+}
+
+export async function unfold(step, open = true) {
   if (step.hasAttribute("data-cut") && !(await loadWhole(step))) return;
-  step.classList.toggle("folded", !open);
-  button.textContent = open ? "Fold" : button.dataset.label;
-  button.ariaExpanded = open;
+  setFolded(step, !open);
   if (!open) step.scrollIntoView({ block: "nearest" });
 }

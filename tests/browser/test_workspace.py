@@ -36,6 +36,23 @@ def test_moving_between_steps_needs_no_network(start):
     expect(work.step(129)).to_contain_text("Turn 129", use_inner_text=True)
 
 
+def test_scrolling_away_changes_the_current_step_unless_one_is_writing(start):
+    work = start(*[LONG] * 30)
+
+    def scroll_on():
+        work.page.mouse.move(600, 500)
+        work.page.mouse.wheel(0, 2000)
+
+    scroll_on()
+    expect(work.step(0)).not_to_have_class(re.compile("current"))
+    expect(work.page.locator(".step.current")).to_be_in_viewport()
+    work.press("f")
+    scroll_on()
+    expect(work.page.locator(".step.current")).not_to_be_in_viewport()
+    work.page.wait_for_timeout(500)
+    expect(work.page.locator(".step.current")).to_have_class(re.compile("marked"))
+
+
 def test_each_step_has_a_link(start):
     work = start(*[LONG] * 120)
     work.page.goto(work.page.url.partition("#")[0] + "#step-97")
@@ -54,6 +71,8 @@ def test_the_raw_text_is_a_key_away_and_long_steps_fold(start):
     work.press("o")
     last.scroll_into_view_if_needed()
     assert work.step(0).bounding_box()["height"] > 4 * folded
+    work.press("Shift+O")
+    assert work.step(0).bounding_box()["height"] == folded
     work.press("r")
     expect(work.step(0)).to_contain_text("**Bold** move", use_inner_text=True)
 

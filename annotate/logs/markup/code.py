@@ -22,8 +22,8 @@ _DECODER = json.JSONDecoder(strict=False)
 def code_block(text: str, language: str = "") -> str:
     text = text.rstrip("\n")
     if language in ("", "json") and json_end(text.strip(), 0) == len(text.strip()):
-        inner = _json(text)
-    elif len(text) <= _LONGEST_COLOURED and (lexer := _lexer(language)):
+        return f'<pre class="json"><code>{_json(text)}</code></pre>'
+    if len(text) <= _LONGEST_COLOURED and (lexer := _lexer(language)):
         runs = groupby(lexer.get_tokens(text), lambda token: _class(token[0]))
         inner = "".join(_span(name, "".join(part for _, part in run)) for name, run in runs)
     else:
