@@ -46,7 +46,7 @@ def lines(*logs):
 def run_jobs():
     """Run every queued job now, whenever it is due."""
     while job := Job.objects.filter(state=JobState.QUEUED).order_by("pk").first():
-        running.run(job.pk)
+        running.run(job.pk, early=True)
 
 
 def at_once(*calls):

@@ -62,14 +62,14 @@ def write_gold(logs: QuerySet[Log], stream: IO[bytes], progress: Progress) -> in
     return written
 
 
-def contents(project: Project, min_annotators: int, written: int) -> Contents:
-    rest = project.logs.count() - written
-    too_few = min(rest, project.logs.filter(submitted__lt=min_annotators).count())
+def contents(logs: QuerySet[Log], min_annotators: int, written: int) -> Contents:
+    rest = logs.count() - written
+    too_few = min(rest, logs.filter(submitted__lt=min_annotators).count())
     reasons = {
-        f"fewer than {min_annotators} annotations": too_few,
+        f"fewer than {min_annotators} annotations" if min_annotators > 1 else "unlabelled": too_few,
         "completed after the export was asked for": rest - too_few,
     }
-    return Contents(logs=written, left_out={why: logs for why, logs in reasons.items() if logs})
+    return Contents(logs=written, left_out={why: n for why, n in reasons.items() if n})
 
 
 def start_export(
@@ -91,7 +91,7 @@ def write_export(export: Export, progress: Progress) -> Contents:
     with tempfile.TemporaryFile() as stream:
         written = write_gold(logs, stream, progress)
         export.file.save(f"{uuid.uuid4().hex}.jsonl", File(stream))
-    return contents(project, export.min_annotators, written)
+    return contents(project.logs.all(), export.min_annotators, written)
 
 
 def _discard_old(member: Member) -> None:

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from django.conf import settings
+from django.db.models import QuerySet
 
 from annotate.gold import exports
 from annotate.labeling import blindness
+from annotate.logs.models import Log
 from annotate.projects.models import Member
 from annotate.refusals import Invalid, Refusal
 from attribution.formats import InputFile, Problem, read_predictions
@@ -36,11 +38,23 @@ def score_runs(
 
     least = min_annotators or member.project.annotators_per_log
     logs = exports.exportable(member.project, least)
+    if split is not None:
+        logs = logs.filter(split__in=_spellings(logs, split))
     blindness.reveal(member, logs, confirmed=confirmed)
     gold = list(exports.each_gold(blindness.revealed(member, logs), lambda fraction: None))
     try:
         report = score(gold, runs, split=split)
     except ScoringError as error:
         raise Refusal(str(error)) from None
-    left_out = report.left_out | exports.contents(member.project, least, len(gold)).left_out
+    chosen = member.project.logs.all()
+    if split is not None:
+        chosen = chosen.filter(split__in=_spellings(chosen, split))
+    left_out = report.left_out | exports.contents(chosen, least, len(gold)).left_out
     return Scores(**dict(report) | {"left_out": left_out}, problems=tuple(problems))
+
+
+def _spellings(logs: QuerySet[Log], split: str) -> list[str]:
+    splits = sorted(logs.values_list("split", flat=True).distinct())
+    if found := [name for name in splits if name.casefold() == split.casefold()]:
+        return found
+    raise Invalid("split", f"The gold has no such split. Its splits are: {', '.join(splits)}.")

@@ -40,7 +40,7 @@ def _finish(job: Job, watch: running.Progress | None) -> None:
     twins = Job.objects.filter(key=job.key, pk__lte=job.pk)
     while twins.filter(state__in=[JobState.QUEUED, JobState.RUNNING]).exists():
         next_up = twins.filter(state=JobState.QUEUED).order_by("pk").first()
-        if next_up is None or not running.run(next_up.pk, watch):
+        if next_up is None or not running.run(next_up.pk, watch, early=True):
             running.reclaim_lapsed()
             time.sleep(0.1)
     if failed := stored.filter(state=JobState.FAILED).first():

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from datetime import timedelta
 
 from django.db import Error, IntegrityError, connection, transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from annotate.jobs import registry
@@ -36,9 +36,9 @@ class _Interrupted(Exception):
     pass
 
 
-def run(job_id: int, watch: Progress | None = None) -> bool:
+def run(job_id: int, watch: Progress | None = None, *, early: bool = False) -> bool:
     """Run a job unless it is done or someone else has it. Says whether it ran."""
-    job = None if stopping.is_set() else _claim(job_id)
+    job = None if stopping.is_set() else _claim(job_id, early)
     if job is None:
         return False
     _under_way.add(job)
@@ -87,11 +87,13 @@ def reclaim_lapsed() -> None:
         )
 
 
-def _claim(job_id: int) -> Job | None:
+def _claim(job_id: int, early: bool) -> Job | None:
     queued = Job.objects.filter(state=JobState.QUEUED)
+    # A repeated message must not cut the pause before a retry short.
+    ready = queued if early else queued.filter(Q(attempts=0) | Q(due_at__lte=timezone.now()))
     try:
         with transaction.atomic():
-            if not queued.filter(pk=job_id).update(
+            if not ready.filter(pk=job_id).update(
                 state=JobState.RUNNING,
                 attempts=F("attempts") + 1,
                 leased_until=timezone.now() + LEASE,
@@ -103,7 +105,8 @@ def _claim(job_id: int) -> Job | None:
     job = Job.objects.get(pk=job_id)
     # What caused these twins is committed, so this run will see it. Folding them when they
     # are queued instead would lose a change that commits just after this job has read.
-    queued.filter(key=job.key, pk__gt=job.pk).delete()
+    if job.attempts == 1:  # otherwise they keep their own, full set of attempts
+        queued.filter(key=job.key, pk__gt=job.pk).delete()
     return job
 
 

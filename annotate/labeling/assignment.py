@@ -6,7 +6,7 @@ from django.db.models import Count, Exists, F, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from annotate.labeling.locks import lock_annotation, lock_log, lock_member
+from annotate.labeling.locks import lock_annotation, lock_log, lock_logs, lock_member
 from annotate.labeling.models import Annotation, State
 from annotate.logs.models import Log
 from annotate.projects.models import Member, Screening
@@ -24,11 +24,8 @@ def require_screened(member: Member) -> None:
 def next_annotation(member: Member) -> Annotation | None:
     """The draft that this person has open, or else a claim on a log that needs them."""
     require_screened(member)
-    drafts = member.annotations.filter(state=State.DRAFT, locked=False).order_by("pk")
-    if held := drafts.filter(claimed_until__gt=timezone.now()).first():
-        keep_slot(held)
-        return held
-    for draft in drafts:
+    drafts = member.annotations.filter(state=State.DRAFT, locked=False)
+    for draft in drafts.order_by(F("claimed_until").desc(nulls_last=True), "pk"):
         if keep_slot(draft):
             return draft
     while (log_id := open_logs(member).values_list("pk", flat=True).first()) is not None:
@@ -36,7 +33,7 @@ def next_annotation(member: Member) -> Annotation | None:
             lock_member(member)
             if held := drafts.filter(claimed_until__gt=timezone.now()).first():
                 return held  # a double click
-            lock_log(log_id)
+            lock_logs(member.project.logs.filter(pk=log_id))
             if open_logs(member).filter(pk=log_id).exists():
                 until = timezone.now() + settings.CLAIM_LENGTH
                 return member.annotations.create(log_id=log_id, claimed_until=until)
@@ -47,10 +44,13 @@ def open_logs(member: Member) -> QuerySet[Log]:
     """Nearly finished logs come first, so that gold appears early."""
     target = member.project.annotators_per_log
     claims = _live_claims().filter(log=OuterRef("pk")).values("log").annotate(n=Count("pk"))
+    seen = member.project.logs.filter(
+        content_hash=OuterRef("content_hash"), exposures__member=member
+    )
     return (
         member.project.logs.filter(submitted__lt=target)
         .filter(~Exists(member.annotations.filter(log=OuterRef("pk"))))
-        .filter(~Exists(member.exposures.filter(log=OuterRef("pk"))))
+        .filter(~Exists(seen))
         .alias(taken=F("submitted") + Coalesce(Subquery(claims.values("n")), 0))
         .filter(taken__lt=target)
         .order_by("-submitted", "pk")
@@ -64,7 +64,7 @@ def keep_slot(draft: Annotation) -> bool:
         lock_annotation(draft)
         if draft.state != State.DRAFT or draft.locked:
             return False
-        held = has_slot(draft, log)
+        held = draft.member.screened and has_slot(draft, log)
         draft.claimed_until = timezone.now() + settings.CLAIM_LENGTH if held else None
         draft.save(update_fields=["claimed_until"])
     return held
@@ -76,6 +76,13 @@ def has_slot(draft: Annotation, log: Log) -> bool:
     if draft.claimed_until and draft.claimed_until > timezone.now():
         rivals = rivals.filter(pk__lt=draft.pk)
     return log.submitted + rivals.count() < draft.member.project.annotators_per_log
+
+
+def release_claims(member_id: int) -> None:
+    """So that someone who is reinstated does not push out whoever took their place."""
+    Annotation.objects.filter(member=member_id, claimed_until__isnull=False).update(
+        claimed_until=None
+    )
 
 
 def _live_claims() -> QuerySet[Annotation]:

@@ -35,7 +35,8 @@ def reveal(member: Member, logs: QuerySet[Log], *, confirmed: bool = False) -> N
     project may ask for more opinions.
     """
     require(member, Needs.STAFF)
-    unseen = logs.exclude(exposures__member=member)
+    with_copies = member.project.logs.filter(content_hash__in=logs.values("content_hash"))
+    unseen = with_copies.exclude(exposures__member=member)
     if not unseen.exists():
         return
     with transaction.atomic():
@@ -77,7 +78,7 @@ def blind_copy(member: Member, log: Log) -> values.Log:
     """The log with nothing in it that says where it failed."""
     hidden: dict[str, object] = {"references": ()}
     if not member.project.show_expected_answer:
-        hidden["expected_answer"] = None
+        hidden |= {"expected_answer": None, "metadata": {}}  # which may repeat it under any name
     return storage.load([log])[0].model_copy(update=hidden)
 
 

@@ -3,6 +3,8 @@
 SQLite ignores them, since its write transactions already run one at a time.
 """
 
+from django.db.models import QuerySet
+
 from annotate.labeling.models import Annotation
 from annotate.logs.models import Log
 from annotate.projects.models import Member
@@ -14,6 +16,10 @@ def lock_member(member: Member) -> None:
 
 def lock_log(log_id: int) -> Log:
     return Log.objects.select_for_update(no_key=True).only("submitted").get(pk=log_id)
+
+
+def lock_logs(logs: QuerySet[Log]) -> None:
+    list(logs.select_for_update(no_key=True).order_by("pk").values_list("pk"))
 
 
 def lock_annotation(annotation: Annotation) -> None:

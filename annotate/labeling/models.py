@@ -18,7 +18,7 @@ class State(models.TextChoices):
 class Annotation(models.Model):
     """One person's reading of one log. Its marks are the working copy; `submission` is the vote."""
 
-    log = models.ForeignKey(Log, models.CASCADE, related_name="annotations")
+    log = models.ForeignKey(Log, models.PROTECT, related_name="annotations")
     member = models.ForeignKey(Member, models.RESTRICT, related_name="annotations")
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
     submission = models.OneToOneField("Submission", models.RESTRICT, null=True, related_name="+")
@@ -55,6 +55,7 @@ class Mark(models.Model):
     quote = models.TextField(blank=True)
     decisive = models.BooleanField(default=False)
     revision = models.PositiveIntegerField(default=0)
+    writers = models.JSONField(default=dict, help_text="The last revision that each tab made.")
 
     class Meta:
         ordering = ["step"]

@@ -19,6 +19,7 @@ class MarkSerializer(serializers.ModelSerializer[Mark]):
             "quote",
             "decisive",
             "revision",
+            "writers",
         ]
 
 
@@ -34,6 +35,12 @@ class MarkChange(Input):
         min_value=0,
         help_text="The revision that you changed (0 for a new mark). If the mark has moved on, "
         "the reply is 409, with the stored mark under `mark`.",
+    )
+    writer = serializers.SlugField(
+        required=False,
+        max_length=32,
+        help_text="A name for this client. The mark's `writers` gives the last revision that each "
+        "made, which tells a client whether a save whose reply it missed was stored.",
     )
 
 

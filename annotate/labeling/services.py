@@ -2,22 +2,26 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
+from operator import itemgetter
 
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Count, F, OuterRef, Subquery
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from annotate.jobs.services import enqueue
 from annotate.labeling.assignment import has_slot, keep_slot, require_screened
 from annotate.labeling.locks import lock_annotation, lock_log
 from annotate.labeling.models import Annotation, Mark, State, Submission
+from annotate.labeling.queries import votes
 from annotate.logs.models import Log
 from annotate.refusals import Conflict, Invalid, Refusal
 
 _RENEW_EVERY = timedelta(seconds=30)
 _LONGEST_PAUSE = timedelta(minutes=2)
 _LOGS_A_JOB = 200
+_WRITERS_KEPT = 50
 
 
 class StaleSave(Conflict):
@@ -29,7 +33,12 @@ class StaleSave(Conflict):
 
 
 def save_mark(
-    annotation: Annotation, step: int, *, revision: int | None = None, **changes: object
+    annotation: Annotation,
+    step: int,
+    *,
+    revision: int | None = None,
+    writer: str = "",
+    **changes: object,
 ) -> Mark:
     """`revision` is the one that the changes were made to. Fields not given keep their values."""
     _require_step(annotation, "step", step)
@@ -48,6 +57,9 @@ def save_mark(
         for name, value in changes.items():
             setattr(mark, name, value)
         mark.revision += 1
+        if writer:
+            latest = sorted((mark.writers | {writer: mark.revision}).items(), key=itemgetter(1))
+            mark.writers = dict(latest[-_WRITERS_KEPT:])
         mark.save()
     return mark
 
@@ -124,11 +136,11 @@ def record_activity(
 
 def votes_changed(log_ids: Sequence[int]) -> None:
     """Call it holding the logs' locks. The count is made afresh, so it cannot drift."""
-    votes = Annotation.objects.filter(log=OuterRef("pk"), submission__isnull=False)
+    counts = votes().filter(log=OuterRef("pk")).values("log").annotate(n=Count("pk"))
     for start in range(0, len(log_ids), _LOGS_A_JOB):
         chunk = list(log_ids[start : start + _LOGS_A_JOB])
         Log.objects.filter(pk__in=chunk).update(
-            submitted=Subquery(votes.values("log").annotate(n=Count("pk")).values("n")),
+            submitted=Coalesce(Subquery(counts.values("n")), 0),
             label_version=F("label_version") + 1,
         )
         enqueue("gold.refresh", log_ids=chunk)

@@ -5,21 +5,27 @@ from dataclasses import dataclass
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, OuterRef, QuerySet, Subquery
 
 from annotate.jobs.running import Progress
 from annotate.labeling import blindness
-from annotate.labeling.locks import lock_log
+from annotate.labeling.locks import lock_logs
 from annotate.labeling.models import Annotation, Mark, State, Submission
 from annotate.labeling.services import votes_changed
 from annotate.logs.imports import Report, files_of
-from annotate.logs.models import Import
+from annotate.logs.models import Import, Log
 from annotate.projects import members
 from annotate.projects.models import Member, Project
 from annotate.projects.services import add_categories
 from annotate.refusals import Refusal
 from attribution import labels
 from attribution.formats import Problem, Sheet, SheetEntry, read_label_sheets
+
+_ROWS_A_QUERY = 2000
+_UNCONFIRMED = (
+    "it names logs that you could still label or revise; confirm that you give that up, "
+    "or let another admin upload it"
+)
 
 
 @dataclass(frozen=True)
@@ -49,17 +55,33 @@ def import_labels(source: Import, progress: Progress) -> Report:
             report.add(item)
             continue
         named = sorted({log_ids[entry.log] for entry in item.entries})
-        if source.uploader:
-            for start in range(0, len(named), 1000):
-                seen = source.project.logs.filter(pk__in=named[start : start + 1000])
-                blindness.reveal(source.uploader, seen, confirmed=True)
+        chunks = [source.project.logs.filter(pk__in=chunk) for chunk in _chunks(named)]
+        if not _expose_uploader(source, chunks):
+            report.add(Problem(severity="error", file=item.file, cause=_UNCONFIRMED))
+            continue
         with transaction.atomic():
             members.lock(source.project)
-            for log_id in named:
-                lock_log(log_id)
+            for chunk in chunks:
+                lock_logs(chunk)
             _import_sheet(source, item, log_ids, report)
         progress(min(1, done / len(files)))
     return report
+
+
+def _chunks(ids: Sequence[int]) -> Iterator[Sequence[int]]:
+    return (ids[start : start + _ROWS_A_QUERY] for start in range(0, len(ids), _ROWS_A_QUERY))
+
+
+def _expose_uploader(source: Import, chunks: Sequence[QuerySet[Log]]) -> bool:
+    """They have seen the sheet, whether or not it turns out to be stored."""
+    try:
+        with transaction.atomic():
+            for logs in chunks:
+                if source.uploader:
+                    blindness.reveal(source.uploader, logs, confirmed=source.confirmed)
+    except blindness.StillBlind:
+        return False
+    return True
 
 
 def _import_sheet(source: Import, sheet: Sheet, log_ids: dict[str, int], report: Report) -> None:
@@ -87,7 +109,8 @@ def _import_sheet(source: Import, sheet: Sheet, log_ids: dict[str, int], report:
 
 def _entries(project: Project, sheet: Sheet, log_ids: dict[str, int]) -> list[_Entry]:
     people = members.members_named(project, (each.annotation.annotator for each in sheet.entries))
-    theirs = Annotation.objects.filter(member__in=people.values()).select_related("submission")
+    theirs = Annotation.objects.filter(member__in=people.values()).order_by("pk")
+    theirs = theirs.select_related("submission").select_for_update(no_key=True, of=["self"])
     stored = {(annotation.log_id, annotation.member_id): annotation for annotation in theirs}
     spelling = {name.casefold(): name for name in project.categories.values_list("name", flat=True)}
 
@@ -112,10 +135,20 @@ def _conflicts(entries: Sequence[_Entry], *, replace: bool) -> Iterator[tuple[_E
         seen.add((entry.log_id, entry.member.pk))
         if stored is None or entry.unchanged:
             continue
-        if stored.state != State.SUBMITTED and stored.marks.exists():
+        if _would_lose_text(stored, entry.marks):
             yield entry, f"{who} has unsubmitted work on {log}, which an import would overwrite"
         elif not replace:
             yield entry, f"{who} already has another annotation of {log}; ask to replace it"
+
+
+def _would_lose_text(stored: Annotation, marks: Sequence[labels.Mark]) -> bool:
+    """What was submitted stays in the history. Drafts and unmarked steps have no other copy."""
+    if stored.state != State.SUBMITTED:
+        return stored.marks.exists()
+    submitted = {mark for version in stored.history.all() for mark in version.as_values()}
+    overwritten = stored.marks.filter(step__in=[mark.step for mark in marks])
+    typed = overwritten.exclude(reason="", ideal_action="")
+    return any(mark.as_value() not in submitted for mark in typed)
 
 
 def _store(project: Project, entries: Sequence[_Entry]) -> None:
@@ -124,25 +157,29 @@ def _store(project: Project, entries: Sequence[_Entry]) -> None:
         entry.stored
         or Annotation(
             log_id=entry.log_id,
-            member=entry.member,
+            member_id=entry.member.pk,
             locked=(entry.log_id, entry.member.pk) in exposed,
         )
         for entry in entries
     ]
     Annotation.objects.bulk_create(each for each in annotations if each.pk is None)
-    submissions = Submission.objects.bulk_create(
-        Submission(annotation=each, marks=[m.model_dump() for m in entry.marks], imported=True)
+    Submission.objects.bulk_create(
+        Submission(
+            annotation_id=each.pk, marks=[m.model_dump() for m in entry.marks], imported=True
+        )
         for each, entry in zip(annotations, entries, strict=True)
     )
-    marks = []
-    for annotation, entry, submission in zip(annotations, entries, submissions, strict=True):
-        Annotation.objects.filter(pk=annotation.pk).update(
-            state=State.SUBMITTED, submission=submission, claimed_until=None
+    latest = Submission.objects.filter(annotation=OuterRef("pk")).order_by("-pk").values("pk")[:1]
+    for chunk in _chunks([annotation.pk for annotation in annotations]):
+        Annotation.objects.filter(pk__in=chunk).update(
+            state=State.SUBMITTED, submission=Subquery(latest), claimed_until=None
         )
+    marks = []
+    for annotation, entry in zip(annotations, entries, strict=True):
         if entry.stored:
             annotation.marks.update(failure=False, revision=F("revision") + 1)
         marks += [
-            Mark(annotation=annotation, failure=True, revision=1, **mark.model_dump())
+            Mark(annotation_id=annotation.pk, failure=True, revision=1, **mark.model_dump())
             for mark in entry.marks
         ]
     Mark.objects.bulk_create(

@@ -21,6 +21,7 @@ from annotate.refusals import NotFound, Refusal
 def home(request: HttpRequest, member: Member) -> HttpResponse:
     context = {
         "mine": queries.own_totals(member),
+        "has_open_draft": queries.has_open_draft(member),
         "has_open_logs": member.screened and assignment.open_logs(member).exists(),
         "progress": progress_of(member.project) if member.is_staff else None,
         "guidelines": markup.guidelines(member.project.guidelines),

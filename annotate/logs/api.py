@@ -53,6 +53,9 @@ class Upload(Input):
     replace = serializers.BooleanField(
         default=False, help_text="Let a label sheet replace annotations that differ."
     )
+    confirmed = serializers.BooleanField(
+        default=False, help_text="Give up labelling and revising the logs in a label sheet."
+    )
 
 
 class ImportSerializer(serializers.ModelSerializer[Import]):
@@ -117,3 +120,8 @@ class OneImport(ProjectAPI):
 
     def get(self, request: Request, slug: str, import_id: int) -> Response:
         return Response(ImportSerializer(queries.import_of(self.member, import_id)).data)
+
+    def delete(self, request: Request, slug: str, import_id: int) -> Response:
+        """Undo an import of logs, unless anyone has been given one of them."""
+        imports.undo_import(queries.import_of(self.member, import_id))
+        return Response(status=204)

@@ -1,27 +1,29 @@
 """Starting an import, of logs or of labels, and reporting on it."""
 
 import uuid
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from typing import BinaryIO, cast
 
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.db import transaction
-from pydantic import BaseModel
+from django.db import IntegrityError, transaction
+from pydantic import BaseModel, PrivateAttr
 
 from annotate.jobs.services import enqueue
 from annotate.logs.models import Import, ImportKind
 from annotate.projects.models import Member, Project
-from annotate.refusals import Invalid
+from annotate.refusals import Conflict, Invalid
 from attribution.formats import LOG_FORMATS, InputFile, Problem, clean_text
 
 _JOBS = {ImportKind.LOGS: "logs.import", ImportKind.LABELS: "labeling.import"}
 _LISTED = 1000
+_REPEATS = 5
 
 
 class Report(BaseModel):
-    """Counts logs or annotations. Every problem is counted; the first thousand of each are kept."""
+    """Counts logs or annotations. Every problem is counted, but a flood of them is not listed."""
 
     imported: int = 0
     duplicates: int = 0
@@ -30,14 +32,19 @@ class Report(BaseModel):
     warnings: int = 0
     notes: list[str] = []
     problems: list[Problem] = []
+    _causes: Counter[tuple[str, str]] = PrivateAttr(default_factory=Counter)
+    _severities: Counter[str] = PrivateAttr(default_factory=Counter)
 
     def add(self, problem: Problem) -> None:
         if problem.severity == "error":
             self.errors += 1
         else:
             self.warnings += 1
-        if (self.errors if problem.severity == "error" else self.warnings) <= _LISTED:
-            self.problems.append(problem)
+        self._causes[problem.file, problem.cause] += 1
+        if self._causes[problem.file, problem.cause] <= _REPEATS:
+            self._severities[problem.severity] += 1
+            if self._severities[problem.severity] <= _LISTED:
+                self.problems.append(problem)
 
     def summary(self, kind: str) -> str:
         noun = "log" if kind == ImportKind.LOGS else "annotation"
@@ -64,6 +71,7 @@ def start_import(
     uploader: Member | None = None,
     format: str = "",
     replace: bool = False,
+    confirmed: bool = False,
 ) -> Import:
     if format and format not in LOG_FORMATS:
         raise Invalid("format", f"The formats are: {', '.join(LOG_FORMATS)}.")
@@ -71,11 +79,32 @@ def start_import(
     kept = [_keep(file, f"{folder}/{number}") for number, file in enumerate(files)]
     with transaction.atomic():
         batch = project.imports.create(
-            kind=kind, uploader=uploader, files=kept, format=format, replace=replace
+            kind=kind,
+            uploader=uploader,
+            files=kept,
+            format=format,
+            replace=replace,
+            confirmed=confirmed,
         )
         batch.job = enqueue(_JOBS[kind], import_id=batch.pk)
         batch.save()
     return batch
+
+
+def undo_import(batch: Import) -> None:
+    """Remove an import of logs with all that it brought, unless anyone has been given one."""
+    if batch.kind != ImportKind.LOGS:
+        raise Conflict("Imported labels cannot be removed. Import a sheet that replaces them.")
+    if batch.job and not batch.job.finished:
+        raise Conflict("Wait until this import has ended.", code="not_ready")
+    try:
+        with transaction.atomic():
+            batch.logs.only("pk").delete()
+            batch.delete()
+    except IntegrityError:  # annotations protect their logs
+        raise Conflict("Someone has been given one of these logs, so they stay.") from None
+    for file in batch.files:
+        default_storage.delete(file["path"])
 
 
 def files_of(batch: Import) -> list[InputFile]:

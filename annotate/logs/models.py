@@ -20,6 +20,7 @@ class Import(models.Model):
     files = models.JSONField(help_text="The name, size and stored path of each file.")
     format = models.CharField(max_length=50, blank=True)
     replace = models.BooleanField(default=False)
+    confirmed = models.BooleanField(default=False, help_text="The uploader gives up blindness.")
     job = models.OneToOneField(Job, models.PROTECT, null=True, related_name="+")
 
     def get_absolute_url(self) -> str:

@@ -18,6 +18,10 @@ from attribution.logs import Log
 # Saves wait while SQLite writes a batch, so batches are short.
 _BATCH_LOGS = 200
 _BATCH_CHARS = 4_000_000
+_NO_FOLDER = (
+    "Some logs came without their folder, so they have no split and their id is the file's name. "
+    "If your labels name them with a folder, undo this import and upload the folder."
+)
 
 
 def import_logs(source: Import, progress: Progress) -> Report:
@@ -28,6 +32,8 @@ def import_logs(source: Import, progress: Progress) -> Report:
         files_of(source), format=source.format or None, limits=settings.LIMITS, progress=progress
     )
     for batch in _batches(read, report):
+        if not report.notes and any(i.id_is_derived and "/" not in i.log.id for i in batch):
+            report.notes.append(_NO_FOLDER)
         hashed = [(item, item.log.content_hash()) for item in batch]
         with transaction.atomic():
             members.lock(source.project)

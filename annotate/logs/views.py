@@ -1,7 +1,8 @@
 from django.conf import settings
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from annotate.logs import imports, queries
@@ -35,6 +36,13 @@ def upload(request: HttpRequest, member: Member) -> HttpResponse:
     page = Paginator(queries.imports_of(member), 10).get_page(request.GET.get("page"))
     context = {"page": page, "max_bytes": settings.MAX_UPLOAD_BYTES}
     return render(request, "logs/upload.html", context)
+
+
+@project_page(Needs.ADMIN, "POST")
+def undo_import(request: HttpRequest, member: Member, import_id: int) -> HttpResponse:
+    imports.undo_import(queries.import_of(member, import_id))
+    messages.success(request, "The import is undone, and its logs are removed.")
+    return redirect("imports", member.project.slug)
 
 
 @project_page(Needs.ADMIN)

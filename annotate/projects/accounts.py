@@ -15,7 +15,7 @@ _SETUP_LIFE = timedelta(days=1)
 
 
 def find_user(name: str) -> User | None:
-    return User.objects.filter(username=User.normalize_username(name)).first()
+    return User.objects.filter(username__iexact=User.normalize_username(name)).first()
 
 
 def create_user(name: str, password: str, *, site_admin: bool = False) -> User:
@@ -25,7 +25,7 @@ def create_user(name: str, password: str, *, site_admin: bool = False) -> User:
         user.clean_fields()
     except ValidationError:
         raise Invalid(
-            "name", "A user name has 1 to 150 letters, digits and @ . + - _, with no spaces."
+            "name", "A username has 1 to 150 letters, digits and @ . + - _, with no spaces."
         ) from None
     # Label sheets name people without regard to case, so two accounts must differ by more.
     names = User.objects.values_list("username", flat=True)

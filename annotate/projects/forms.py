@@ -4,7 +4,9 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
+from django.contrib.auth.forms import AuthenticationForm
 
+from annotate.projects.accounts import find_user
 from annotate.projects.models import Project, Role
 from annotate.projects.presets import DEFAULT_PRESET, PRESETS, CategoryText
 from annotate.projects.queries import offered_categories
@@ -24,8 +26,14 @@ def refusals_on(form: forms.BaseForm) -> Iterator[None]:
         form.add_error(refusal.field if refusal.field in form.fields else None, refusal.message)
 
 
+class SignInForm(AuthenticationForm):
+    def clean_username(self) -> str:
+        name: str = self.cleaned_data["username"]
+        return user.username if (user := find_user(name)) else name
+
+
 class FirstAdminForm(forms.Form):
-    name = forms.CharField(label="User name", widget=forms.TextInput({"autofocus": True}))
+    name = forms.CharField(label="Username", widget=forms.TextInput({"autofocus": True}))
     password = forms.CharField(
         strip=False, widget=_NEW_PASSWORD, help_text="At least 8 characters."
     )
@@ -108,7 +116,7 @@ class MemberForm(forms.Form):
 class NewMemberForm(MemberForm):
     field_order = ["name", "password"]
 
-    name = forms.CharField(label="User name", widget=forms.TextInput({"autocomplete": "off"}))
+    name = forms.CharField(label="Username", widget=forms.TextInput({"autocomplete": "off"}))
     password = forms.CharField(
         label="First password",
         required=False,

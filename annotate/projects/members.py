@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from django.db import transaction
 
+from annotate.jobs.services import enqueue
 from annotate.projects import accounts
 from annotate.projects.models import Member, Project, Role, Screening, User
 from annotate.refusals import Conflict, Invalid
@@ -53,6 +54,8 @@ def change_member(
         admins = member.project.members.filter(role=Role.ADMIN, removed=False, user__isnull=False)
         had_admin = admins.exists()
         member = member.project.members.get(pk=member.pk)
+        if member.screened and (screened is False or removed):
+            enqueue("labeling.release", member_id=member.pk)
         if role is not None:
             member.role = role
         if screened is not None:

@@ -1,8 +1,10 @@
 from typing import Any
 
 from django.conf import settings
+from django.http import QueryDict
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
+from rest_framework.fields import ListField
 
 from annotate.projects.models import Member, Project, Role
 from annotate.projects.presets import DEFAULT_PRESET, PRESETS
@@ -40,6 +42,10 @@ class Input(serializers.Serializer[Any]):
 
     @classmethod
     def parse(cls, data: Any) -> dict[str, Any]:
+        if isinstance(data, QueryDict):
+            # In a form, the framework would take every boolean that was left out for false.
+            lists = [name for name, field in cls().fields.items() if isinstance(field, ListField)]
+            data = {name: data.getlist(name) if name in lists else data[name] for name in data}
         serializer = cls(data=data)
         serializer.is_valid(raise_exception=True)
         return dict(serializer.validated_data)

@@ -16,6 +16,7 @@ from annotate.refusals import Conflict, Forbidden
 
 class SignIn(auth_views.LoginView):
     template_name = "projects/login.html"
+    form_class = forms.SignInForm
 
 
 class ChangePassword(SuccessMessageMixin, auth_views.PasswordChangeView):  # type: ignore[type-arg]
@@ -78,9 +79,12 @@ def member_list(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     form = forms.NewMemberForm(request.POST or None)
     if form.is_valid():
+        from_sheets = set(project.members.filter(user=None).values_list("pk", flat=True))
         with forms.refusals_on(form):
             added = members.enrol(project, **form.cleaned_data)
             messages.success(request, f"{added.name} is a member, as {added.pseudonym}.")
+            if added.pk in from_sheets:
+                messages.info(request, f"The imported labels of {added.name} are now theirs.")
             return redirect("members", project.slug)
     context = {"form": form, "members": project.members.order_by("removed", "pk")}
     return render(request, "projects/members.html", context)

@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from annotate.refusals import Forbidden, NotFound, Refusal
+from attribution.formats import clean_text
 
 
 class _Broken(Refusal):
@@ -42,13 +43,20 @@ def api_error(error: Exception, context: dict[str, Any]) -> Response | None:
     if response is None:
         return None
     if isinstance(error, ValidationError):
-        fields = response.data
+        fields = _storable(response.data)
         detail = " ".join(f"{name}: {_flatten(causes)}" for name, causes in fields.items())
         response.data = {"detail": detail, "code": "invalid", "fields": fields}
     else:
         code = error.default_code if isinstance(error, APIException) else "not_found"
-        response.data = {"detail": response.data["detail"], "code": code}
+        response.data = {"detail": clean_text(response.data["detail"]), "code": code}
     return response
+
+
+def _storable(causes: Any) -> Any:
+    """A message may echo input that cannot be encoded."""
+    if isinstance(causes, dict):
+        return {name: _storable(inner) for name, inner in causes.items()}
+    return list(map(_storable, causes)) if isinstance(causes, list) else clean_text(causes)
 
 
 def _flatten(causes: Any) -> str:
@@ -73,7 +81,8 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return refuse(request, NotFound("There is nothing at this address."))
+    hint = "" if request.path.endswith("/") else " Addresses here end with a slash."
+    return refuse(request, NotFound(f"There is nothing at this address.{hint}"))
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
+from django.middleware.common import CommonMiddleware
 from django.utils.deprecation import MiddlewareMixin
 
 from annotate.refusals import Refusal
@@ -25,6 +26,12 @@ def private_pages(get_response: Handler) -> Handler:
         return response
 
     return middleware
+
+
+class AppendSlash(CommonMiddleware):
+    def should_redirect_with_slash(self, request: HttpRequest) -> bool:
+        # A program would follow the redirect without its body, or take it for success.
+        return not request.path.startswith("/api/") and super().should_redirect_with_slash(request)
 
 
 class RefusalPages(MiddlewareMixin):

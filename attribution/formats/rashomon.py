@@ -1,6 +1,7 @@
 """Our own format: exported by Rashomon, written by a script, or typed by hand."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from attribution.formats.documents import Document
@@ -13,7 +14,9 @@ from attribution.values import FORMAT_VERSION
 
 SMALLEST_LOG = '{"task": "...", "steps": [{"agent": "...", "content": "..."}]}'
 
-_LABEL_KEY = re.compile(r"mistake_\w+|gold|final_fail_annotations|failure_attribution")
+_LABEL_KEY = re.compile(
+    r"mistake_\w+|gold|labels|references?|final_fail_annotations|failure_attribution"
+)
 
 
 def version_complaint(version: Any) -> str | None:
@@ -71,16 +74,21 @@ def _agents(agents: Any) -> Any:
 
 def _move_labels_to_references(fields: dict[str, Any], note: Note) -> None:
     labels = {name: fields.pop(name) for name in LABEL_FIELDS if name in fields}
-    metadata = fields.get("metadata")
-    if isinstance(metadata, dict):
-        for key in [key for key in metadata if _LABEL_KEY.fullmatch(plain_key(key))]:
-            labels.setdefault(plain_key(key), metadata.pop(key))
-            note(
-                f'{quoted(key)} is a label, so it was taken out of "metadata", which annotators see'
-            )
+    for key, value in _take_labels(fields.get("metadata")):
+        labels.setdefault(plain_key(key), value)
+        note(f'{quoted(key)} is a label, so it was taken out of "metadata", which annotators see')
     references = fields.get("references") or []
     if (reference := reference_in(labels, note)) and isinstance(references, list):
         fields["references"] = [*references, reference]
+
+
+def _take_labels(value: Any) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, dict):
+        for key in [key for key in value if _LABEL_KEY.fullmatch(plain_key(key))]:
+            yield key, value.pop(key)
+        value = list(value.values())
+    for inner in value if isinstance(value, list) else ():
+        yield from _take_labels(inner)
 
 
 FORMAT = LogFormat("rashomon", _recognises, one_log_a_record(_convert))

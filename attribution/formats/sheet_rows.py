@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from attribution.formats.limits import Limits
 from attribution.formats.names import LogNames
@@ -26,6 +26,8 @@ class Verdict:
     annotator: str
     step: int | None
     mark: Mark | None
+    ticked: bool = field(default=False, compare=False)
+    """Whether the row itself says that the step is a failure."""
 
 
 class RowReader:
@@ -61,7 +63,7 @@ class RowReader:
         if not texts["reason"]:
             notes.add("the mark has no reason", place)
         mark = Mark(step=step, category=category, decisive=bool(decisive), **texts)
-        return Verdict(log, annotator, step, mark)
+        return Verdict(log, annotator, step, mark, ticked=bool(failure))
 
     def _log(self, row: "_Cells") -> str | None:
         name = row["log"]

@@ -17,7 +17,7 @@ from attribution.formats.sources import Source
 from attribution.formats.spelling import loose_name
 from attribution.formats.tables import SEPARATORS, Row, split_rows
 from attribution.formats.workbooks import is_workbook, read_workbook
-from attribution.labels import Annotation
+from attribution.labels import Annotation, Mark
 
 _RULE = re.compile(r"[-=_:\s]*|```\w*")
 
@@ -122,6 +122,7 @@ def _read_table(
     table: _Table, reader: RowReader, readings: "_Readings", notes: Notes
 ) -> Iterator[Refusal]:
     header = table.header
+    ticked, denied, bare = False, False, ""
     try:
         _check_header(table, notes)
         for row in table.rows:
@@ -140,6 +141,15 @@ def _read_table(
                     notes.add(f"column {number + 1} has no name and was left out")
             verdict = reader.read(cells, place, notes)
             yield from verdict if isinstance(verdict, list) else readings.add(verdict, place)
+            if isinstance(verdict, Verdict) and not verdict.mark:
+                denied = denied or verdict.step is not None
+            elif isinstance(verdict, Verdict) and verdict.mark:
+                ticked = ticked or verdict.ticked
+                if not verdict.ticked and verdict.mark == Mark(step=verdict.mark.step):
+                    bare = bare or place
+        if ticked and bare and not denied:  # a row for every step, with only the failures ticked
+            cause = "is empty while other rows say yes, which could mean either; write yes or no"
+            yield Refusal(cause, f"{bare}, column failure")
     except Refusal as refusal:
         yield refusal
 

@@ -28,5 +28,8 @@ export function combine(base, mine, theirs) {
       doubled = true;
     }
   }
+  // An edit from before someone rewrote a step and unmarked it must not turn it into a vote.
+  const worked = (mark) => TYPED.some((name) => mark[name] !== base[name]);
+  if (!theirs.failure && worked(theirs) && worked(mine)) value.failure = false;
   return { value, doubled };
 }

@@ -74,6 +74,12 @@ export function startEditor(work, marks) {
     if (target.name === "failure") edit({ failure: target.value === "yes" });
     else fill(target.name, target === decisive ? target.checked : target.value);
   });
+  // Until the list is left, letters choose from it and are no shortcuts.
+  category.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    reader.step.focus({ preventScroll: true });
+  });
   form.addEventListener("submit", (event) => event.preventDefault());
   // After a click, typing must go to the reason and not be taken for shortcuts.
   failure[0].closest("label").addEventListener("pointerup", () => setTimeout(() => reason.focus()));
@@ -90,7 +96,7 @@ export function startEditor(work, marks) {
   bind("Mark as a failure, and write why", { f: () => markAndFocus(reason) });
   bind("Write the ideal action", { i: () => markAndFocus(idealAction) });
   bind("No failure; the text is kept", { x: () => edit({ failure: false }) });
-  bind("Choose a category", { c: () => markAndFocus(category) });
+  bind("Choose a category, then Enter", { c: () => markAndFocus(category) });
   bind("Decisive or not", { d: () => fill("decisive", !current().decisive) });
   bind("Next or previous mark", {
     "]": () => reader.goAmong(marks.marked, 1),

@@ -4,6 +4,7 @@ import { bind, composing, describe } from "../logs/keys.js";
 import { reader } from "../logs/reader.js";
 import { steps } from "../logs/steps.js";
 import { csrfToken, explain, request } from "../site/api.js";
+import { fieldsOf } from "./combine.js";
 
 const byId = (id) => document.getElementById(id);
 const submitDialog = byId("submit-dialog");
@@ -28,6 +29,9 @@ function goToNextLog() {
 
 export function startFinishing(work, marks, activity) {
   let busy = false;
+  let reviewed;
+
+  const snapshot = () => JSON.stringify(marks.marked.map((step) => [step, fieldsOf(marks.get(step))]));
 
   function jump(number, field) {
     submitDialog.close();
@@ -48,6 +52,7 @@ export function startFinishing(work, marks, activity) {
 
   function review() {
     const { marked } = marks;
+    reviewed = snapshot();
     const missing = marked.flatMap((number) =>
       Object.keys(NEEDED)
         .filter((field) => !marks.get(number)[field].trim())
@@ -66,7 +71,7 @@ export function startFinishing(work, marks, activity) {
   }
 
   function open(dialog) {
-    if (!work.annotation.editable || document.querySelector("dialog[open]")) return false;
+    if (busy || !work.annotation.editable || document.querySelector("dialog[open]")) return false;
     dialog.querySelector(".failure").hidden = true;
     dialog.showModal();
     return true;
@@ -77,28 +82,36 @@ export function startFinishing(work, marks, activity) {
     if (open(submitDialog)) review();
   }
 
-  // `act` gives a reply, or a reason for not going on.
-  async function finish(dialog, act) {
+  // `object` may give a reason for not going on. Closing the dialog cancels, until the request
+  // has left.
+  async function finish(dialog, action, { body, object } = {}) {
     if (busy) return;
     busy = true;
-    const saved = await marks.flush();
+    await marks.flush();
     await activity.report();
-    const outcome = await act(saved);
-    if (outcome.ok) return goToNextLog();
+    let trouble = await object?.();
+    if (!trouble && dialog.open) {
+      const cancel = dialog.querySelector(".cancel");
+      cancel.disabled = true;
+      const reply = await request("POST", `${work.url}${action}/`, body);
+      // Whoever has closed the dialog since may be typing, and must not be taken away.
+      if (reply.ok && dialog.open) return goToNextLog();
+      if (reply.ok) work.update(reply.data);
+      else trouble = explain(reply);
+      cancel.disabled = false;
+    }
     busy = false;
-    const textContent = typeof outcome === "string" ? outcome : explain(outcome);
-    Object.assign(dialog.querySelector(".failure"), { hidden: false, textContent });
+    Object.assign(dialog.querySelector(".failure"), { hidden: !trouble, textContent: trouble });
   }
 
-  function submit() {
-    const shown = String(marks.marked);
-    finish(submitDialog, async (saved) => {
-      if (!saved) return `Not submitted, because not everything is saved. ${marks.failure ? explain(marks.failure[1]) : ""}`;
-      await work.refresh();
-      if (String(marks.marked) === shown) return request("POST", `${work.url}submit/`);
-      review();
-      return "Your marks were changed elsewhere. Check them and submit again.";
-    });
+  async function objectToSubmitting() {
+    if (marks.unsaved) {
+      return `Not submitted, because not everything is saved. ${marks.failure ? explain(marks.failure[1]) : ""}`;
+    }
+    await work.refresh();
+    if (!submitDialog.open || snapshot() === reviewed) return "";
+    review();
+    return "Your marks were changed in another tab or on another computer. Check them, then submit.";
   }
 
   async function revise() {
@@ -115,11 +128,11 @@ export function startFinishing(work, marks, activity) {
   byId("submit").onclick = byId("no-failure").onclick = askToSubmit;
   byId("skip").onclick = askToSkip;
   byId("revise").onclick = revise;
-  confirm.onclick = submit;
+  confirm.onclick = () => finish(submitDialog, "submit", { object: objectToSubmitting });
   skipDialog.querySelector("form").onsubmit = (event) => {
     event.preventDefault();
     const reason = byId("skip-reason").value;
-    finish(skipDialog, () => request("POST", `${work.url}skip/`, { reason }));
+    finish(skipDialog, "skip", { body: { reason } });
   };
   for (const dialog of [submitDialog, skipDialog]) {
     dialog.querySelector(".cancel").onclick = () => dialog.close();

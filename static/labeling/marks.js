@@ -1,9 +1,9 @@
 // The marks of one annotation, and their autosave.
 //
 // Every edit goes to the browser's storage at once, and stays there until the server has it. An
-// unsaved edit is {base, value, sent}: the stored mark that it was made to, what it is now, and
-// the save whose fate is unknown. That save is repeated before a newer one goes out, so that a
-// lost reply never looks like someone else's change.
+// unsaved edit is {base, value, sent, writer}: the stored mark that it was made to, what it is now,
+// the save whose fate is unknown, and the tab that sent that. Such a save is repeated before a newer
+// one goes out, and the server says who wrote what, so a lost reply never looks like a conflict.
 
 import { request } from "../site/api.js";
 import { BLANK, combine, fieldsOf, same } from "./combine.js";
@@ -11,6 +11,12 @@ import { BLANK, combine, fieldsOf, same } from "./combine.js";
 const PAUSE = 350;
 const LONGEST_WAIT = 2000;
 const LONGEST_RETRY = 8000;
+
+// As the server would clean it, so that what comes back is what was sent.
+const storable = (changes) =>
+  JSON.parse(JSON.stringify(changes), (_, value) =>
+    typeof value === "string" ? value.replace(/[\0\ud800-\udfff]/gu, "\ufffd") : value,
+  );
 
 export class Marks extends EventTarget {
   #stored = new Map();
@@ -58,7 +64,7 @@ export class Marks extends EventTarget {
 
   edit(step, changes) {
     const edit = this.#edits.get(step) ?? { base: this.#storedAt(step), sent: null };
-    edit.value = { ...fieldsOf(this.get(step)), ...changes };
+    edit.value = { ...fieldsOf(this.get(step)), ...storable(changes) };
     this.#keep(step, edit);
     this.#waitingSince ??= Date.now();
     this.#saveIn(Math.min(PAUSE, this.#waitingSince + LONGEST_WAIT - Date.now()));
@@ -114,10 +120,11 @@ export class Marks extends EventTarget {
 
   async #save(step) {
     for (let edit; (edit = this.#edits.get(step)); ) {
-      const sent = (edit.sent ??= edit.value);
+      if (!edit.sent) Object.assign(edit, { sent: edit.value, writer: this.#tab });
+      const { sent, writer } = edit;
       const { revision } = edit.base;
       this.#keep(step, edit);
-      const reply = await request("PUT", `${this.url}marks/${step}/`, { ...sent, revision });
+      const reply = await request("PUT", `${this.url}marks/${step}/`, { ...sent, revision, writer });
       if (reply.ok) this.#acknowledge(step, sent, reply.data);
       else if (reply.data.code === "stale" && reply.data.mark.revision > revision) {
         this.receive([reply.data.mark]);
@@ -141,7 +148,7 @@ export class Marks extends EventTarget {
   // The server has gone back in time, as after a restore from a backup.
   #startOver(step, mark) {
     this.#stored.set(step, mark);
-    const value = this.#combine(step, BLANK, this.get(step), mark);
+    const value = this.#combine(step, { ...BLANK, failure: mark.failure }, this.get(step), mark);
     this.#keep(step, { base: mark, value, sent: null });
   }
 
@@ -159,8 +166,8 @@ export class Marks extends EventTarget {
   #rebase(step, edit) {
     const theirs = this.#storedAt(step);
     if (theirs.revision <= edit.base.revision) return edit;
-    const ours = edit.sent && same(theirs, edit.sent);
-    const value = ours ? edit.value : this.#combine(step, edit.base, edit.value, theirs);
+    const landed = edit.sent && (theirs.writers[edit.writer] > edit.base.revision || same(theirs, edit.sent));
+    const value = this.#combine(step, landed ? edit.sent : edit.base, edit.value, theirs);
     return { base: theirs, value, sent: null };
   }
 
@@ -197,7 +204,7 @@ export class Marks extends EventTarget {
   }
 
   #storedAt(step) {
-    return this.#stored.get(step) ?? { ...BLANK, step, revision: 0 };
+    return this.#stored.get(step) ?? { ...BLANK, step, revision: 0, writers: {} };
   }
 
   #changed() {

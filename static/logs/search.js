@@ -65,7 +65,7 @@ export function startSearch(reader) {
     const [number, hit] = at;
     const step = steps[number];
     if (count(shownOf(step)) < counts[number]) step.classList.toggle("show-raw");
-    reader.go(number, { focus: document.activeElement !== input });
+    reader.go(number);
     await unfold(step);
     paint();
     const [range] = rangesIn(step, hit, 1);
@@ -95,6 +95,12 @@ export function startSearch(reader) {
     if (number >= steps.length) return (output.value = `The last step is ${steps.length - 1}.`);
     input.value = "";
     reader.go(Number(number));
+  });
+  // The first Enter leaves the box, so that the other keys work. Further ones go on from there.
+  log.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && !event.ctrlKey && !event.metaKey && event.target.matches(".step")) {
+      move(event.shiftKey ? -1 : 1);
+    }
   });
   log.addEventListener("reformat", () => pattern && paint());
 

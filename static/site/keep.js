@@ -10,10 +10,21 @@ for (const field of document.querySelectorAll("[data-keep] textarea")) {
     if (kept !== null && kept !== field.value) {
       field.value = kept;
       const note = Object.assign(document.createElement("div"), {
-        className: "hint",
-        textContent: "This is what you typed earlier. It is not saved yet.",
+        className: "notice",
+        textContent: "This is what you typed earlier, and it is not saved yet. ",
       });
-      field.after(note);
+      const discard = Object.assign(document.createElement("button"), {
+        type: "button",
+        className: "link",
+        textContent: "Discard it",
+      });
+      discard.onclick = () => {
+        sessionStorage.removeItem(key);
+        field.value = field.defaultValue;
+        note.remove();
+      };
+      note.append(discard);
+      field.before(note);
     }
     field.addEventListener("input", () => sessionStorage.setItem(key, field.value));
   } catch {

@@ -173,3 +173,46 @@ def test_a_reason_for_skipping_survives_a_reload(work):
     work.press("Shift+S", "Control+Enter")
     expect(work.page.get_by_text("You skipped one.")).to_be_visible()
     assert work.stored()["skip_reason"] == "I cannot read this language"
+
+
+@pytest.mark.parametrize("save_landed", [True, False])
+def test_an_edit_left_by_a_closed_tab_does_not_bring_back_a_withdrawn_mark(work, save_landed):
+    other = work.another_tab()
+    work.page.route(SAVES, lambda route: (save_landed and route.fetch(), route.abort()))
+    work.reason.fill("Hasty")
+    expect(work.state).to_have_text("Not saved")
+    work.page.evaluate("void (window.fetch = () => new Promise(() => {}))")
+    work.page.close()
+    other.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(other.reason).to_have_value("Hasty" if save_landed else "")
+    other.reason.fill("Considered")
+    other.press("Escape", "x")
+    other.saved_marks()
+    other.press("s", "Enter")
+    expect(other.page.get_by_text("You submitted one.")).to_be_visible()
+    assert other.stored("history/")[0]["marks"] == []
+    kept = "Considered" if save_landed else "Considered\n\nHasty"
+    assert other.stored()["marks"][0]["reason"] == kept
+
+
+def test_keep_working_cancels_a_submit_that_is_still_waiting(work):
+    work.page.route(SAVES, lambda route: None)
+    with work.page.expect_request(SAVES):
+        work.mark_by_keys("Slow")
+    work.press("s", "Enter")
+    work.page.get_by_role("button", name="Keep working").click()
+    with work.page.expect_response(f"**{work.api}"):
+        work.page.unroute(SAVES)
+    work.reason.fill("Slow, and more")
+    assert (reasons(work), work.stored()["state"]) == (["Slow, and more"], "draft")
+
+
+def test_submit_stops_when_a_mark_was_changed_elsewhere(work):
+    work.mark_by_keys("What I read")
+    work.saved_marks()
+    work.press("s")
+    work.another_tab().reason.fill("half-typ")
+    expect(work.reason).to_have_value("half-typ")
+    work.press("Enter")
+    expect(work.page.get_by_text("Your marks were changed")).to_be_visible()
+    assert work.stored()["state"] == "draft"

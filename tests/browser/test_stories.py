@@ -110,7 +110,7 @@ def test_a_new_admin_goes_from_the_printed_link_to_a_first_log(installation, ope
     with installation.serving() as server:
         page = open_page(server.url)
         page.goto(wait_for(lambda: re.search(r"http\S+/setup/\S+", server.said()))[0])
-        page.get_by_label("User name").fill("ada")
+        page.get_by_label("Username").fill("ada")
         for field in page.get_by_label("Password").all():
             field.fill(PASSWORD)
         page.get_by_role("button", name="Create the account").click()

@@ -98,6 +98,15 @@ def test_search_finds_folded_text_and_brings_it_into_view(start, text):
     assert found == [text.lower(), True]
 
 
+def test_enter_and_n_both_go_on_to_the_next_match(start):
+    work = start()
+    work.press("/")
+    work.type("turn")
+    work.press("Enter", "n", "Enter", "n", "Shift+N")
+    expect(work.page.locator("#hits")).to_have_text("3 of 9 matches")
+    work.expect_at(2)
+
+
 def test_a_huge_step_loads_on_demand_and_is_still_searched(start):
     work = start("QUJD" * 1_250_000 + " the very end", *(f"Turn {n}" for n in range(499)))
     assert len(work.page.content()) < 1_000_000
@@ -161,10 +170,10 @@ def test_every_field_can_be_set_by_keyboard(start):
     work = start()
     work.press("j", "j", "q", *["Shift+ArrowRight"] * 6, "Enter")
     work.mark_by_keys("Why", "How")
-    work.press("d", "c", "ArrowDown", "Escape", "j", "[")
+    work.press("d", "c", "ArrowDown", "Enter", "j", "[")
     work.expect_at(2)
     [mark] = work.saved_marks()
-    assert mark | {"revision": 0} == {
+    assert mark | {"revision": 0, "writers": {}} == {
         "step": 2,
         "failure": True,
         "reason": "Why",
@@ -173,6 +182,7 @@ def test_every_field_can_be_set_by_keyboard(start):
         "quote": "Turn 2",
         "decisive": True,
         "revision": 0,
+        "writers": {},
     }
 
 

@@ -59,7 +59,7 @@ class Migration(migrations.Migration):
                 (
                     "log",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
+                        on_delete=django.db.models.deletion.PROTECT,
                         related_name="annotations",
                         to="logs.log",
                     ),
@@ -160,6 +160,12 @@ class Migration(migrations.Migration):
                 ("quote", models.TextField(blank=True)),
                 ("decisive", models.BooleanField(default=False)),
                 ("revision", models.PositiveIntegerField(default=0)),
+                (
+                    "writers",
+                    models.JSONField(
+                        default=dict, help_text="The last revision that each tab made."
+                    ),
+                ),
                 (
                     "annotation",
                     models.ForeignKey(

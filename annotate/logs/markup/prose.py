@@ -103,28 +103,15 @@ def _paragraph(_: Any, tokens: Sequence[Token], at: int, *__: Any) -> str:
     return '<p class="columns">' if columns > 1 and columns * 2 > len(lines) else "<p>"
 
 
-def _literal(_: Any, tokens: Sequence[Token], at: int, *__: Any) -> str:
-    """Keeps __init__, 2*3*4 and *.py as they were written; only **bold** is trusted."""
-    token = tokens[at]
-    if token.markup == "**" and _stands_apart(tokens, at):
-        return "<strong>" if token.nesting == 1 else "</strong>"
-    return token.markup
-
-
-def _stands_apart(tokens: Sequence[Token], at: int) -> bool:
-    """False for the stars of 2**3 + 4**5."""
-    if tokens[at].nesting == 1:
-        before = next(
-            (t.content[-1] for t in reversed(tokens[max(0, at - 2) : at]) if t.content), ""
-        )
-        tokens[at].meta["bold"] = not (before.isascii() and (before.isalnum() or before == ")"))
-        return bool(tokens[at].meta["bold"])
-    depth = 0
-    for index in range(at, -1, -1):
-        depth += tokens[index].nesting
-        if depth == 0:
-            return bool(tokens[index].meta.get("bold"))
-    return False
+def _literal(_: Any, tokens: Sequence[Token], at: int, _options: Any, env: dict[str, Any]) -> str:
+    """Keeps __init__, 2**3 + 4**5 and *.py as they were written; only **bold** is trusted."""
+    token, opened = tokens[at], env.setdefault("bold", [])
+    if token.nesting == -1:
+        return "</strong>" if opened.pop() else token.markup
+    before = "".join(each.content[-1:] for each in tokens[max(0, at - 2) : at])[-1:]
+    in_a_word = before.isascii() and (before.isalnum() or before == ")")
+    opened.append(token.markup == "**" and not in_a_word)
+    return "<strong>" if opened[-1] else token.markup
 
 
 def _parser() -> MarkdownIt:

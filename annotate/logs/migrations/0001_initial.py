@@ -33,6 +33,12 @@ class Migration(migrations.Migration):
                 ("format", models.CharField(blank=True, max_length=50)),
                 ("replace", models.BooleanField(default=False)),
                 (
+                    "confirmed",
+                    models.BooleanField(
+                        default=False, help_text="The uploader gives up blindness."
+                    ),
+                ),
+                (
                     "job",
                     models.OneToOneField(
                         null=True,

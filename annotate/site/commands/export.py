@@ -39,8 +39,10 @@ def command(project: str, output: Path, format: str, min_annotators: int | None)
     logs = exports.exportable(study, least)
     with progress_bar("Exporting") as watch, _whole_or_not_at_all(output) as stream:
         written = exports.write_gold(logs, stream, watch)
-    click.echo(f"Logs written to {output}: {written:,}.", err=True)
-    for reason, count in exports.contents(study, least, written).left_out.items():
+    if output.suffix.lower() in (".csv", ".tsv", ".xlsx", ".parquet"):
+        click.echo(f"warning: {output} holds JSON Lines, whatever its name.", err=True)
+    click.echo(f"Logs written: {written:,}.", err=True)
+    for reason, count in exports.contents(study.logs.all(), least, written).left_out.items():
         click.echo(f"Left out: {count:,} ({reason}).", err=True)
 
 

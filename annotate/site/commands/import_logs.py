@@ -25,6 +25,9 @@ def command(project: str, paths: tuple[Path, ...], format: str | None) -> None:
     inputs = Inputs(paths)
     start()
     from annotate.logs.models import ImportKind
+    from annotate.projects.queries import find_project
     from annotate.projects.services import find_or_create_project
 
+    if find_project(project) is None:
+        click.echo(f"Creating the project {project!r}.", err=True)
     inputs.import_into(find_or_create_project(project), ImportKind.LOGS, format=format or "")

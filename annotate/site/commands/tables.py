@@ -60,7 +60,11 @@ def print_scores(report: ScoreReport) -> None:
         usable = f"{run.predicted:,} of {run.logs:,}"
         coverage.add_row(harmless(run.name), usable, f"{run.coverage.pooled_logs:,}")
     page.show(coverage)
-    page.finish(report.logs, "A log with no prediction scores 0. The baselines read nothing.")
+    page.finish(
+        report.logs,
+        "A log with no prediction scores 0. The baselines read nothing, but they rank five steps: "
+        "compare a run that names only one on accuracy, not on nDCG.",
+    )
 
 
 def print_agreement(agreement: Agreement) -> None:

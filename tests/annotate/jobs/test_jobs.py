@@ -149,3 +149,10 @@ def test_a_broker_that_is_down_does_not_fail_the_request(monkeypatch):
     monkeypatch.setattr(broker, "_publisher", refuse)
     monkeypatch.setattr(broker, "_down_until", 0.0)
     assert broker.wake(enqueue("gold.snapshot", project_id=1)) is False
+
+
+def test_repeated_messages_do_not_use_up_the_retries(handle):
+    calls = handle(fail_with(running.TryLater("The model is busy.")))
+    job = enqueue("test")
+    assert [running.run(job.pk) for _ in range(3)] == [True, False, False]
+    assert (len(calls), Job.objects.get().state) == (1, "queued")

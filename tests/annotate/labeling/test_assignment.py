@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from annotate.labeling.models import Annotation
 from annotate.projects import members
-from tests.study import at_once
+from tests.study import at_once, run_jobs
 
 
 def go_idle(person):
@@ -154,3 +154,23 @@ def test_someone_whose_waiver_is_withdrawn_keeps_their_text_but_cannot_vote(stud
     members.change_member(study.ann.member, screened=False)
     assert study.ann.mark(draft, 1).status_code == 200
     assert study.ann.call("POST", f"{draft}submit/").status_code == 403
+
+
+def test_someone_who_is_reinstated_does_not_push_out_whoever_took_their_place(study):
+    study.set(annotators_per_log=1)
+    study.add_logs("one")
+    study.ann.claim()
+    members.change_member(study.ann.member, screened=False)
+    run_jobs()
+    taken = study.bob.claim()
+    members.change_member(study.ann.member, screened=True)
+    assert study.bob.call("POST", f"{taken}submit/").status_code == 200
+
+
+def test_a_draft_whose_slot_was_filled_is_no_longer_put_forward(study):
+    study.set(annotators_per_log=1)
+    study.add_logs("one", "two")
+    study.ann.claim()
+    study.add_labels("one,x,1,,r\n")
+    assert "Start labelling" in study.ann.pages.get("/projects/study/").text
+    assert offered(study.ann) == "two"

@@ -1,4 +1,5 @@
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotate.projects import members
 from annotate.projects.models import Role
@@ -90,14 +91,18 @@ def test_totals_and_plain_logs_expose_nobody(study, lead):
 
 def test_whoever_uploads_a_label_sheet_has_seen_it(study, lead):
     sheet = a_file("sheet.csv", "log,annotator,step\none,x,1\n")
-    study.load("labels", sheet, uploader=lead.member)
+    unconfirmed = study.load("labels", sheet, uploader=lead.member)
+    assert (unconfirmed.imported, lead.member.exposures.count()) == (0, 0)
+    assert "confirm" in unconfirmed.problems[-1].cause
+
+    assert study.load("labels", sheet, uploader=lead.member, confirmed=True).imported == 1
     assert lead.call("POST", "next/").json()["log"] == "two"
 
 
 @pytest.mark.parametrize("shown", [True, False])
 def test_the_expected_answer_follows_the_projects_setting(study, shown):
     study.set(show_expected_answer=shown)
-    study.add_logs(a_log("one", expected_answer="FORTY-TWO"))
+    study.add_logs(a_log("one", expected_answer="FORTY-TWO", metadata={"truth": "FORTY-TWO"}))
     workspace = study.ann.pages.post("/projects/study/next/", follow=True)
     assert (b"FORTY-TWO" in workspace.content) == shown
     assert (b"FORTY-TWO" in study.ann.call("GET", "logs/one/").content) == shown
@@ -107,3 +112,28 @@ def test_an_annotator_reads_only_the_logs_given_to_them(study, lead):
     study.ann.claim()
     assert study.ann.call("GET", "logs/one/").status_code == 200
     assert study.ann.call("GET", "logs/two/").status_code == 404
+
+
+def test_a_copy_of_a_log_that_someone_has_seen_is_not_offered_to_them(study, lead):
+    study.add_logs(a_log("one") | {"id": "earlier copy"})
+    lead.call("POST", "results/one/")
+    study.add_logs(a_log("one") | {"id": "later copy"})
+    lead.label()
+    assert lead.call("POST", "next/").status_code == 204
+
+
+@pytest.mark.parametrize(("split", "status", "exposed"), [("typo", 400, []), ("DEV", 200, ["dev"])])
+def test_scoring_exposes_only_the_logs_that_it_scores(study, lead, split, status, exposed):
+    study.add_logs(a_log("dev", split="dev"))
+    study.add_labels("dev,x,1,,r\n")
+    run = SimpleUploadedFile("run.jsonl", b'{"log": "dev", "steps": [{"step": 1}]}')
+    body = {"files": run, "split": split, "min_annotators": 1, "confirmed": True}
+    assert lead.api.post("/api/v1/projects/study/score/", body).status_code == status
+    assert [exposure.log.name for exposure in lead.member.exposures.all()] == exposed
+
+
+def test_a_label_anywhere_in_the_metadata_does_not_reach_annotators(study):
+    metadata = {"labels": ["HINT"], "runs": [{"mistake_reason": "HINT", "seed": "KEPT"}]}
+    assert study.add_logs(a_log("one", metadata=metadata)).warnings == 2
+    page = study.ann.pages.post("/projects/study/next/", follow=True).text
+    assert ("HINT" in page, "KEPT" in page) == (False, True)

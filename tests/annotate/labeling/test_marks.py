@@ -22,6 +22,7 @@ def test_a_save_answers_with_the_whole_mark(study, draft):
         "reason": "Why",
         "ideal_action": "How",
         "revision": 1,
+        "writers": {},
         **fields,
     }
 

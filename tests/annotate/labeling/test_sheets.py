@@ -3,7 +3,7 @@ import pytest
 from annotate.labeling.models import Annotation, Submission
 from annotate.projects import members
 from annotate.projects.models import Role
-from tests.study import Person
+from tests.study import Person, a_file
 
 SHEET = "one,Mia Lee,1,Gremlins,Odd\none,Mia Lee,4,planning error,Vague\none,tom,,,\n"
 
@@ -88,3 +88,17 @@ def test_someone_named_in_a_sheet_who_later_joins_is_not_given_that_log_again(st
     tom = Person("tom")
     members.add_member(study.project, tom.user, Role.ANNOTATOR, screened=True)
     assert tom.call("POST", "next/").json()["log"] == "two"
+
+
+def test_not_even_replacing_overwrites_the_kept_text_of_an_unmarked_step(study):
+    study.ann.mark(study.ann.claim(), 1, failure=False)
+    study.ann.label(2)
+    assert study.add_labels("one,ann,1,,Other\n", replace=True).errors == 1
+    assert study.add_labels("one,ann,3,,Other\n", replace=True).replaced == 1
+    assert study.add_labels("one,ann,2,,Again\n", replace=True).replaced == 1
+
+
+def test_a_blank_row_beside_ticked_ones_is_not_taken_for_a_mark(study):
+    sheet = "log,annotator,step,failure,reason\none,x,1,,\none,x,2,yes,Bad\n"
+    report = study.load("labels", a_file("sheet.csv", sheet))
+    assert (report.imported, report.problems[0].place) == (0, "row 2, column failure")

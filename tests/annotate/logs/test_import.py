@@ -6,6 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotate.logs import imports, services, storage
+from annotate.logs.models import Step
 from attribution.formats import read_logs
 from tests.study import a_file, a_log, lines, run_jobs
 
@@ -152,3 +153,14 @@ def test_paging_keeps_the_filters(study):
     html = study.admin.pages.get("/projects/study/logs/", {"q": "log"}).text
     assert "1–50 of 60" in html
     assert 'href="?q=log&amp;page=2"' in html
+
+
+def test_an_import_can_be_undone_until_someone_is_given_one_of_its_logs(study):
+    study.add_logs("kept", "kept too")
+    study.ann.claim()
+    report = study.load("logs", a_file("7.json", nameless("loose")))
+    assert "undo this import" in report.notes[0]
+    first, second = study.project.imports.order_by("pk")
+    assert study.admin.call("DELETE", f"imports/{first.pk}/").status_code == 409
+    assert study.admin.call("DELETE", f"imports/{second.pk}/").status_code == 204
+    assert (names(study), Step.objects.count()) == (["kept", "kept too"], 18)

@@ -36,7 +36,7 @@ def test_the_first_admins_form_names_what_is_wrong(db, client, change, field):
 
 
 def test_signing_in_changing_the_password_and_signing_out(study, client):
-    assert client.post("/accounts/login/", {"username": "ann", "password": PASSWORD}).url == "/"
+    assert client.post("/accounts/login/", {"username": "Ann", "password": PASSWORD}).url == "/"
     new = "a different long one"
     change = {"old_password": PASSWORD, "new_password1": new, "new_password2": new}
     assert "password is changed" in client.post("/accounts/password/", change, follow=True).text
@@ -112,7 +112,7 @@ def test_an_admin_adds_someone_new_who_can_then_sign_in(study, client):
         ({"name": "outsider", "password": "taking this account over"}, "password"),
         ({"name": "eve"}, "password"),
         ({"name": "ann"}, "name"),
-        ({"name": "ANN", "password": PASSWORD}, "name"),
+        ({"name": "ANN"}, "name"),
         ({"name": "outsider", "role": "owner"}, "role"),
     ],
 )
@@ -135,3 +135,18 @@ def test_someone_who_is_brought_back_has_their_old_pseudonym(study):
     study.admin.pages.post(address, {"remove": ""})
     assert study.ann.call("GET", "").status_code == 404
     assert study.admin.call("POST", "members/", name="ann").json()["pseudonym"] == "A04"
+
+
+def test_a_form_encoded_request_changes_only_the_fields_that_it_names(study):
+    address = f"/api/v1/projects/study/members/{study.ann.member.pk}/"
+    study.admin.call("PATCH", f"members/{study.ann.member.pk}/", removed=True)
+    reply = study.admin.api.patch(address, "role=reviewer", "application/x-www-form-urlencoded")
+    assert [reply.json()[name] for name in ("role", "screened", "removed")] == [
+        "reviewer",
+        True,
+        True,
+    ]
+
+
+def test_an_error_can_echo_any_input(study):
+    assert study.admin.call("POST", "members/", name="x", role="\ud800").status_code == 400

@@ -56,6 +56,7 @@ ROUTES = {
     "steps": Route({"GET": STAFF | {"ann"}}),
     "imports": Route({"GET": ADMINS}),
     "import": Route({"GET": ADMINS}),
+    "undo-import": Route({"POST": ADMINS}),
     "next": Route({"POST": SCREENED}),
     "work": Route({"GET": MEMBERS}),
     "workspace": Route({"GET": {"ann"}}),
@@ -72,7 +73,7 @@ ROUTES = {
     "api-log": Route({"GET": STAFF | {"ann"}}),
     "api-progress": Route({"GET": STAFF}),
     "api-imports": Route({"POST": ADMINS}),
-    "api-import": Route({"GET": ADMINS}),
+    "api-import": Route({"GET": ADMINS, "DELETE": ADMINS}),
     "api-next": Route({"POST": SCREENED}),
     "api-work": Route({"GET": MEMBERS}),
     "api-annotation": Route({"GET": {"ann"}}),
@@ -116,6 +117,7 @@ def planted(study, settings, monkeypatch):
     merged.merge["reason"][0]["text"] = merged.reason = "MERGED-GOLD"
     merged.save()
     study.researcher.download(min_annotators=1)
+    study.add_logs(a_log("spare", references=[{"step": 1, "reason": "REFERENCE-REASON"}]))
     members.change_member(study.removed.member, removed=True)
     return study
 
@@ -127,7 +129,7 @@ def address(name, study, annotation):
         "token": "made-up",
         "member_id": study.bob.member.pk,
         "log_id": "one" if name.startswith("api-") else study.log("one").pk,
-        "import_id": study.project.imports.earliest("pk").pk,
+        "import_id": study.project.imports.latest("pk").pk,
         "export_id": Export.objects.get().pk,
         "annotation_id": annotation.pk,
         "id": annotation.pk,

@@ -42,6 +42,7 @@ def test_a_crash_shows_no_traceback(study, monkeypatch, path):
         "/api/v1/projects/study/logs/?split=%00",
         "/api/v1/projects/study/logs/?page=x",
         "/api/v1/nothing/",
+        "/api/v1/projects/study",
     ],
 )
 def test_an_odd_address_gets_a_plain_refusal(study, path):
