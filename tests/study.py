@@ -15,8 +15,8 @@ from annotate.projects import members, services
 from annotate.projects.models import Role, User
 from annotate.projects.tokens import issue_token
 from attribution.formats import InputFile
+from tests.installation import PASSWORD
 
-PASSWORD = "correct horse battery"
 CAST = {
     "admin": (Role.ADMIN, False),
     "reviewer": (Role.REVIEWER, False),

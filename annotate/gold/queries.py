@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from django.db.models import Sum
+from django.db.models import Count, Sum
 
 from annotate.gold.assembly import gold_of
 from annotate.gold.models import Export, Snapshot
@@ -13,6 +13,7 @@ from annotate.logs.models import Log
 from annotate.projects.models import Member, Project
 from annotate.refusals import Conflict, NotFound
 from attribution.agreement import Agreement, LogVotes, measure_agreement
+from attribution.agreement.project import TOO_FEW
 from attribution.labels import GoldLog
 from attribution.values import Value
 
@@ -48,15 +49,15 @@ def log_results(member: Member, log: Log, *, confirmed: bool = False) -> LogResu
 def agreement_of(project: Project) -> DatedAgreement:
     """It names no log and no step, so it exposes nobody."""
     snapshot = Snapshot.objects.filter(project=project).first()
-    versions = project.logs.aggregate(sum=Sum("label_version", default=0))["sum"]
+    now = project.logs.aggregate(logs=Count("pk"), versions=Sum("label_version", default=0))
     fields = snapshot.agreement if snapshot else measure_agreement(list[LogVotes]()).model_dump()
     # Logs imported since the snapshot have no annotations, and are left out like the others.
-    left_out = project.logs.count() - fields["logs"]
-    fields["left_out"] = {"fewer than two annotations": left_out} if left_out else {}
+    left_out = now["logs"] - fields["logs"]
+    fields["left_out"] = {TOO_FEW: left_out} if left_out else {}
     return DatedAgreement(
         **fields,
         as_of=snapshot.made_at if snapshot else None,
-        stale=versions != (snapshot.label_versions if snapshot else 0),
+        stale=now["versions"] != (snapshot.label_versions if snapshot else 0),
     )
 
 

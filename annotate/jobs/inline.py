@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from annotate.jobs import registry, running
-from annotate.jobs.models import Job, JobState
+from annotate.jobs.models import UNFINISHED, Job, JobState
 from annotate.jobs.services import taker
 from annotate.refusals import Refusal
 
@@ -38,7 +38,7 @@ def _finish(job: Job, watch: running.Progress | None) -> None:
     stored = Job.objects.filter(pk=job.pk)
     # A server's worker may have got there first, or folded the job into an earlier twin.
     twins = Job.objects.filter(key=job.key, pk__lte=job.pk)
-    while twins.filter(state__in=[JobState.QUEUED, JobState.RUNNING]).exists():
+    while twins.filter(state__in=UNFINISHED).exists():
         next_up = twins.filter(state=JobState.QUEUED).order_by("pk").first()
         if next_up is None or not running.run(next_up.pk, watch, early=True):
             running.reclaim_lapsed()

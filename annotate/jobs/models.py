@@ -9,6 +9,9 @@ class JobState(models.TextChoices):
     FAILED = "failed"
 
 
+UNFINISHED = (JobState.QUEUED, JobState.RUNNING)
+
+
 class Job(models.Model):
     kind = models.CharField(max_length=50)
     arguments = models.JSONField()
@@ -34,4 +37,4 @@ class Job(models.Model):
 
     @property
     def finished(self) -> bool:
-        return self.state in (JobState.DONE, JobState.FAILED)
+        return self.state not in UNFINISHED

@@ -1,7 +1,5 @@
-from annotate.jobs.models import Job, JobState
+from annotate.jobs.models import UNFINISHED, Job
 
 
 def under_way(*kinds: str) -> bool:
-    return Job.objects.filter(
-        state__in=[JobState.QUEUED, JobState.RUNNING], kind__in=kinds
-    ).exists()
+    return Job.objects.filter(state__in=UNFINISHED, kind__in=kinds).exists()

@@ -24,7 +24,7 @@ def require_screened(member: Member) -> None:
 def next_annotation(member: Member) -> Annotation | None:
     """The draft that this person has open, or else a claim on a log that needs them."""
     require_screened(member)
-    drafts = member.annotations.filter(state=State.DRAFT, locked=False)
+    drafts = drafts_of(member)
     for draft in drafts.order_by(F("claimed_until").desc(nulls_last=True), "pk"):
         if keep_slot(draft):
             return draft
@@ -38,6 +38,11 @@ def next_annotation(member: Member) -> Annotation | None:
                 until = timezone.now() + settings.CLAIM_LENGTH
                 return member.annotations.create(log_id=log_id, claimed_until=until)
     return None
+
+
+def drafts_of(member: Member) -> QuerySet[Annotation]:
+    """Those that could still become a vote, given a slot."""
+    return member.annotations.filter(state=State.DRAFT, locked=False)
 
 
 def open_logs(member: Member) -> QuerySet[Log]:

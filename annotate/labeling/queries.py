@@ -3,7 +3,7 @@ from collections.abc import Iterable
 
 from django.db.models import Count, Q, QuerySet, Sum
 
-from annotate.labeling.assignment import has_slot
+from annotate.labeling.assignment import drafts_of, has_slot
 from annotate.labeling.models import Annotation, State
 from annotate.projects.models import Member, Project
 from attribution import labels
@@ -11,7 +11,7 @@ from attribution import labels
 
 def own_work(member: Member) -> QuerySet[Annotation]:
     marked = Count("marks", filter=Q(marks__failure=True))
-    work = member.annotations.select_related("log", "submission").defer("log__details")
+    work = member.annotations.select_related("log").defer("log__details")
     return work.annotate(marked=marked).order_by("-pk")
 
 
@@ -28,7 +28,7 @@ def lost_slot(annotation: Annotation) -> bool:
 
 
 def has_open_draft(member: Member) -> bool:
-    drafts = member.annotations.filter(state=State.DRAFT, locked=False).select_related("log")
+    drafts = drafts_of(member).select_related("log")
     return not all(map(lost_slot, drafts))
 
 

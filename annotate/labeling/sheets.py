@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from django.conf import settings
 from django.db import transaction
@@ -10,7 +11,7 @@ from django.db.models import F, OuterRef, QuerySet, Subquery
 from annotate.jobs.running import Progress
 from annotate.labeling import blindness
 from annotate.labeling.locks import lock_logs
-from annotate.labeling.models import Annotation, Mark, State, Submission
+from annotate.labeling.models import Annotation, Exposure, Mark, State, Submission
 from annotate.labeling.services import votes_changed
 from annotate.logs.imports import Report, files_of
 from annotate.logs.models import Import, Log
@@ -20,6 +21,7 @@ from annotate.projects.services import add_categories
 from annotate.refusals import Refusal
 from attribution import labels
 from attribution.formats import Problem, Sheet, SheetEntry, read_label_sheets
+from attribution.formats.problems import error
 
 _ROWS_A_QUERY = 2000
 _UNCONFIRMED = (
@@ -36,7 +38,7 @@ class _Entry:
     marks: tuple[labels.Mark, ...]
     stored: Annotation | None
 
-    @property
+    @cached_property
     def unchanged(self) -> bool:
         submission = self.stored.submission if self.stored else None
         return submission is not None and submission.as_values() == self.marks
@@ -57,7 +59,7 @@ def import_labels(source: Import, progress: Progress) -> Report:
         named = sorted({log_ids[entry.log] for entry in item.entries})
         chunks = [source.project.logs.filter(pk__in=chunk) for chunk in _chunks(named)]
         if not _expose_uploader(source, chunks):
-            report.add(Problem(severity="error", file=item.file, cause=_UNCONFIRMED))
+            report.add(error(item.file, _UNCONFIRMED))
             continue
         with transaction.atomic():
             members.lock(source.project)
@@ -74,11 +76,12 @@ def _chunks(ids: Sequence[int]) -> Iterator[Sequence[int]]:
 
 def _expose_uploader(source: Import, chunks: Sequence[QuerySet[Log]]) -> bool:
     """They have seen the sheet, whether or not it turns out to be stored."""
+    if source.uploader is None:
+        return True
     try:
         with transaction.atomic():
             for logs in chunks:
-                if source.uploader:
-                    blindness.reveal(source.uploader, logs, confirmed=source.confirmed)
+                blindness.reveal(source.uploader, logs, confirmed=source.confirmed)
     except blindness.StillBlind:
         return False
     return True
@@ -91,9 +94,7 @@ def _import_sheet(source: Import, sheet: Sheet, log_ids: dict[str, int], report:
     if errors := list(_conflicts(entries, replace=source.replace)):
         transaction.set_rollback(True)
         for entry, cause in errors:
-            report.add(
-                Problem(severity="error", file=sheet.file, place=entry.source.place, cause=cause)
-            )
+            report.add(error(sheet.file, cause, entry.source.place))
         return
     changed = [entry for entry in entries if not entry.unchanged]
     _store(project, changed)
@@ -152,7 +153,7 @@ def _would_lose_text(stored: Annotation, marks: Sequence[labels.Mark]) -> bool:
 
 
 def _store(project: Project, entries: Sequence[_Entry]) -> None:
-    exposed = set(project.logs.values_list("exposures__log", "exposures__member"))
+    exposed = set(Exposure.objects.filter(member__project=project).values_list("log", "member"))
     annotations = [
         entry.stored
         or Annotation(

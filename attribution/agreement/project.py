@@ -10,6 +10,7 @@ from attribution.agreement.votes import LogVotes, VoteTable
 from attribution.intervals import Bootstrap, Floats
 from attribution.values import Statistic, Value
 
+TOO_FEW = "fewer than two annotations"
 _NO_LOGS = "no log has two annotations"
 _NO_VARIATION = "no variation: nobody marked a step, or everyone marked every step"
 
@@ -49,7 +50,7 @@ def measure_agreement(logs: Iterable[LogVotes]) -> Agreement:
             lambda sums: coefficients.category_shares(sums)[:, 0], undefined=reason
         ),
         pairs=measure_pairs(table),
-        left_out={"fewer than two annotations": table.left_out} if table.left_out else {},
+        left_out={TOO_FEW: table.left_out} if table.left_out else {},
     )
 
 

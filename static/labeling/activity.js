@@ -18,6 +18,7 @@ export function startActivity(work) {
   let reportedPosition = work.annotation.position;
 
   function show(number) {
+    if (read.has(number)) return;
     read.add(number);
     reader.rows[number].classList.add("read");
     document.getElementById("read-count").textContent = `${read.size} of ${steps.length} read`;

@@ -94,7 +94,6 @@ export class Marks extends EventTarget {
     this.#changed();
   }
 
-  // Resolves to whether the server now has everything.
   async flush() {
     clearTimeout(this.#timer);
     this.#waitingSince = null;
@@ -103,7 +102,6 @@ export class Marks extends EventTarget {
     if ([...this.#failures.values()].some(passing)) {
       this.#saveIn((this.#retry = Math.min(this.#retry * 2, LONGEST_RETRY)));
     } else this.#retry = 500;
-    return !this.unsaved;
   }
 
   #saveIn(delay) {

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
+from annotate.site.commands.arguments import log_format_option, paths_argument
 from annotate.site.commands.reporting import report
 from attribution.formats import (
-    LOG_FORMATS,
     InputFile,
     Limits,
     Problem,
@@ -21,19 +21,8 @@ from attribution.logs import Log
 
 
 @click.command("convert")
-@click.argument(
-    "paths",
-    metavar="PATH...",
-    nargs=-1,
-    required=True,
-    type=click.Path(path_type=Path, readable=False),
-)
-@click.option(
-    "--format",
-    "log_format",
-    type=click.Choice(list(LOG_FORMATS)),
-    help="Read the files as this format, instead of recognising it.",
-)
+@paths_argument
+@log_format_option
 def command(paths: tuple[Path, ...], log_format: str | None) -> None:
     """Print logs in Rashomon's format, one a line.
 

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from annotate.site.commands.importing import Inputs, paths_argument
+from annotate.site.commands.arguments import paths_argument
+from annotate.site.commands.importing import Inputs
 from annotate.site.startup import start
 
 

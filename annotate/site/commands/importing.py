@@ -10,18 +10,11 @@ import click
 from annotate.site.commands.progress import progress_bar
 from annotate.site.commands.reporting import harmless, report
 from attribution.formats import InputFile, Problem, list_files
+from attribution.formats.problems import error
 
 if TYPE_CHECKING:
     from annotate.logs.models import ImportKind
     from annotate.projects.models import Project
-
-paths_argument = click.argument(
-    "paths",
-    metavar="PATH...",
-    nargs=-1,
-    required=True,
-    type=click.Path(path_type=Path, readable=False),
-)
 
 
 class Inputs:
@@ -37,7 +30,7 @@ class Inputs:
         if not self.files:
             if not self.errors:
                 names = ", ".join(map(str, paths))
-                report(Problem(severity="error", file=names, cause="there is no file here"))
+                report(error(names, "there is no file here"))
             sys.exit(1)
 
     def import_into(

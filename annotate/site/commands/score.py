@@ -8,23 +8,23 @@ from typing import TypeVar, get_args
 
 import click
 
+from annotate.site.commands.arguments import INPUT_PATH
 from annotate.site.commands.reporting import harmless, report
 from annotate.site.commands.tables import print_scores
 from attribution.formats import InputFile, Limits, Problem, list_files, read_gold, read_predictions
+from attribution.formats.problems import error, warning
 from attribution.labels import Prediction
 from attribution.logs import Log
 from attribution.scoring import Gain, ScoreReport, ScoringError, score
 
 Item = TypeVar("Item")
 
-# The readers word their own refusals, with the file and the cause.
-_PATH = click.Path(path_type=Path, readable=False)
 _PROBLEMS_SHOWN = 8
 
 
 @click.command("score")
-@click.argument("gold", type=_PATH)
-@click.argument("predictions", nargs=-1, required=True, type=_PATH)
+@click.argument("gold", type=INPUT_PATH)
+@click.argument("predictions", nargs=-1, required=True, type=INPUT_PATH)
 @click.option("--split", metavar="NAME", help="Score only this split. Settles names like 7.json.")
 @click.option(
     "--gain",
@@ -75,7 +75,7 @@ class _Reader:
             return []
         logs = self._sift(read_gold(files, limits=self._limits), str(path))
         if repeats := len(logs) - len({log.id for log in logs}):
-            report(_warning(str(path), f"repeated log ids, counted once: {repeats:,}"))
+            report(warning(str(path), f"repeated log ids, counted once: {repeats:,}"))
         return logs
 
     def runs(self, paths: Sequence[Path]) -> dict[str, list[Prediction]]:
@@ -96,7 +96,7 @@ class _Reader:
                 found = True
                 yield file.name, predictions
         if not found and not self.refused:
-            yield Problem(severity="error", file=str(path), cause="holds no predictions")
+            yield error(str(path), "holds no predictions")
 
     def _one_run(self, file: InputFile) -> Iterator[Prediction | Problem]:
         for item in read_predictions(file, limits=self._limits):
@@ -124,12 +124,8 @@ class _Reader:
 
 def _cautions(scores: ScoreReport, gold: str) -> Iterator[Problem]:
     for reason, logs in scores.left_out.items():
-        yield _warning(gold, f"logs left out: {logs:,} ({reason})")
+        yield warning(gold, f"logs left out: {logs:,} ({reason})")
     for run in scores.runs:
         for cause in (*run.warnings, run.mismatch):
             if cause:
-                yield _warning(run.name, cause)
-
-
-def _warning(file: str, cause: str) -> Problem:
-    return Problem(severity="warning", file=file, cause=cause)
+                yield warning(run.name, cause)

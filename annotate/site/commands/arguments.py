@@ -1,0 +1,21 @@
+"""Arguments that several commands take."""
+
+from pathlib import Path
+
+import click
+
+from attribution.formats import LOG_FORMATS
+
+# The readers word their own refusals, with the file and the cause.
+INPUT_PATH = click.Path(path_type=Path, readable=False)
+
+paths_argument = click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=INPUT_PATH
+)
+
+log_format_option = click.option(
+    "--format",
+    "log_format",
+    type=click.Choice(list(LOG_FORMATS)),
+    help="Read the files as this format, instead of recognising it.",
+)
