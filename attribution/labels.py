@@ -67,10 +67,19 @@ class GoldStep(Value):
     perspectives: tuple[Perspective, ...] = ()
 
 
+class Reading(Value):
+    """How one person's annotation of a log came about."""
+
+    annotator: str
+    guidelines_version: int | None = Field(None, description="Null for labels made elsewhere.")
+    revised_on_request: bool = Field(False, description="A reviewer returned an earlier version.")
+
+
 class GoldLog(Log):
     """A log with everyone who submitted a reading of it, and its marked steps in ranked order."""
 
     annotators: tuple[str, ...]
+    readings: tuple[Reading, ...] = ()
     gold: tuple[GoldStep, ...]
 
 

@@ -8,12 +8,12 @@ from threading import Barrier
 from django.db import connection
 from django.test import Client
 
+from annotate.accounts.tokens import issue_token
 from annotate.jobs import running
 from annotate.jobs.models import Job, JobState
 from annotate.logs import imports
 from annotate.projects import members, services
 from annotate.projects.models import Role, User
-from annotate.projects.tokens import issue_token
 from attribution.formats import InputFile
 from tests.installation import PASSWORD
 
@@ -118,11 +118,11 @@ class Study:
 
     def join(self, name, role=Role.ANNOTATOR, screened=True):
         person = Person(name)
-        members.add_member(self.project, person.user, role, screened=screened)
+        members.add_member(self.project, person.user, role, by=None, screened=screened)
         return person
 
     def set(self, **options):
-        services.update_project(self.project, **options)
+        services.update_project(self.project, by=None, **options)
 
     def load(self, kind, *files, **options):
         batch = imports.start_import(self.project, kind, files, **options)

@@ -48,6 +48,7 @@ class ScoreRequest(NewExport):
 
 class StaffAPI(ProjectAPI):
     reading_needs = writing_needs = Needs.STAFF
+    when_archived = True
 
 
 class ProjectAgreement(StaffAPI):

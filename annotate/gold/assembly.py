@@ -7,7 +7,7 @@ import orjson
 from django.conf import settings
 
 from annotate.gold.models import MergedText
-from annotate.labeling.queries import votes_on
+from annotate.labeling.queries import readings_of, votes_on
 from annotate.logs import storage
 from annotate.logs.models import Log
 from attribution.consensus import rank_steps
@@ -20,6 +20,7 @@ NOT_MERGED_YET = "Kept verbatim: not merged yet."
 def gold_of(rows: Sequence[Log]) -> list[GoldLog]:
     """For jobs and the operator. People get it from `queries`, through `blindness`."""
     votes = votes_on([row.pk for row in rows])
+    readings = readings_of([row.pk for row in rows])
     stored = MergedText.objects.filter(log__in=rows)
     # Of several tries on the same texts, the last that a model merged stands.
     best_last = sorted(stored, key=lambda text: (text.merge["method"] == "model", text.pk))
@@ -31,6 +32,7 @@ def gold_of(rows: Sequence[Log]) -> list[GoldLog]:
             GoldLog(
                 **dict(log),
                 annotators=tuple(annotation.annotator for annotation in votes[row.pk]),
+                readings=tuple(readings[row.pk]),
                 gold=tuple(_with_text(step, row.pk, merges) for step in ranked),
             )
         )

@@ -7,17 +7,21 @@ from datetime import timedelta
 from typing import IO
 
 from django.core.files import File
+from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotate.gold.assembly import gold_of
 from annotate.gold.models import Export
+from annotate.gold.statistics import RETIRED
 from annotate.jobs.running import Progress
 from annotate.jobs.services import enqueue
 from annotate.labeling import blindness
+from annotate.labeling.queries import left_out_labels
 from annotate.logs.models import Log
-from annotate.projects.models import Member, Project
+from annotate.projects import audit
+from annotate.projects.models import Member, Project, Topic, User
 from annotate.refusals import Conflict
 from attribution.formats import dump_line
 from attribution.labels import GoldLog
@@ -32,12 +36,15 @@ class Contents(Value):
 
     logs: int
     left_out: dict[str, int]
+    left_out_annotators: dict[str, int]
+    """The pseudonyms whose labels an admin has left out, with their annotations."""
 
 
 def exportable(project: Project, min_annotators: int) -> QuerySet[Log]:
-    logs = project.logs.filter(submitted__gte=min_annotators)
+    in_use = project.logs.filter(retired=False)
+    logs = in_use.filter(submitted__gte=min_annotators)
     if not logs.exists():
-        most = project.logs.order_by("-submitted").values_list("submitted", flat=True).first()
+        most = in_use.order_by("-submitted").values_list("submitted", flat=True).first()
         hint = f"The most on any log is {most}; ask for that many." if most else "None is labelled."
         raise Conflict(
             f"There is no gold yet: no log has {min_annotators} or more annotations. {hint}",
@@ -62,14 +69,21 @@ def write_gold(logs: QuerySet[Log], stream: IO[bytes], progress: Progress) -> in
     return written
 
 
-def contents(logs: QuerySet[Log], min_annotators: int, written: int) -> Contents:
+def contents(project: Project, logs: QuerySet[Log], min_annotators: int, written: int) -> Contents:
+    """`logs` are those of the project that were considered."""
     rest = logs.count() - written
-    too_few = min(rest, logs.filter(submitted__lt=min_annotators).count())
+    retired = min(rest, logs.filter(retired=True).count())
+    too_few = min(rest - retired, logs.filter(retired=False, submitted__lt=min_annotators).count())
     reasons = {
         f"fewer than {min_annotators} annotations" if min_annotators > 1 else "unlabelled": too_few,
-        "completed after the export was asked for": rest - too_few,
+        RETIRED: retired,
+        "completed after the export was asked for": rest - retired - too_few,
     }
-    return Contents(logs=written, left_out={why: n for why, n in reasons.items() if n})
+    return Contents(
+        logs=written,
+        left_out={why: n for why, n in reasons.items() if n},
+        left_out_annotators=left_out_labels(project, log__in=logs),
+    )
 
 
 def start_export(
@@ -91,7 +105,18 @@ def write_export(export: Export, progress: Progress) -> Contents:
     with tempfile.TemporaryFile() as stream:
         written = write_gold(logs, stream, progress)
         export.file.save(f"{uuid.uuid4().hex}.jsonl", File(stream))
-    return contents(project.logs.all(), export.min_annotators, written)
+    return contents(project, project.logs.all(), export.min_annotators, written)
+
+
+def download(export: Export) -> IO[bytes]:
+    logs = Contents.model_validate(export.job.result if export.job else None).logs
+    record_download(export.member.project, export.member.user, logs)
+    return default_storage.open(export.file.name or "")
+
+
+def record_download(project: Project, by: User | None, logs: int) -> None:
+    which = "1 log" if logs == 1 else f"{logs:,} logs"
+    audit.record(Topic.DOWNLOADS, by, project, f"Downloaded the gold of {which}.")
 
 
 def _discard_old(member: Member) -> None:

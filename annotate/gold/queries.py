@@ -6,9 +6,10 @@ from django.db.models import Count, Sum
 
 from annotate.gold.assembly import gold_of
 from annotate.gold.models import Export, Snapshot
+from annotate.gold.statistics import RETIRED
 from annotate.jobs.models import JobState
 from annotate.labeling import blindness
-from annotate.labeling.queries import skips_in
+from annotate.labeling.queries import left_out_labels, skips_in
 from annotate.logs.models import Log
 from annotate.projects.models import Member, Project
 from annotate.refusals import Conflict, NotFound
@@ -26,10 +27,13 @@ class Skip(Value):
 class LogResults(Value):
     log: GoldLog
     complete: bool
+    retired: bool
     skips: tuple[Skip, ...]
+    left_out_annotators: tuple[str, ...]
 
 
 class DatedAgreement(Agreement):
+    left_out_annotators: dict[str, int]
     as_of: datetime | None
     stale: bool
     """Whether there are submissions that it does not count yet."""
@@ -42,6 +46,8 @@ def log_results(member: Member, log: Log, *, confirmed: bool = False) -> LogResu
     return LogResults(
         log=gold,
         complete=len(gold.annotators) >= member.project.annotators_per_log,
+        retired=log.retired,
+        left_out_annotators=tuple(left_out_labels(member.project, log=log)),
         skips=tuple(Skip(annotator=s.member.pseudonym, reason=s.skip_reason) for s in skips),
     )
 
@@ -52,10 +58,12 @@ def agreement_of(project: Project) -> DatedAgreement:
     now = project.logs.aggregate(logs=Count("pk"), versions=Sum("label_version", default=0))
     fields = snapshot.agreement if snapshot else measure_agreement(list[LogVotes]()).model_dump()
     # Logs imported since the snapshot have no annotations, and are left out like the others.
-    left_out = now["logs"] - fields["logs"]
-    fields["left_out"] = {TOO_FEW: left_out} if left_out else {}
+    retired = fields["left_out"].get(RETIRED, 0)
+    reasons = {TOO_FEW: now["logs"] - fields["logs"] - retired, RETIRED: retired}
+    fields["left_out"] = {why: logs for why, logs in reasons.items() if logs}
     return DatedAgreement(
         **fields,
+        left_out_annotators=left_out_labels(project),
         as_of=snapshot.made_at if snapshot else None,
         stale=now["versions"] != (snapshot.label_versions if snapshot else 0),
     )

@@ -16,6 +16,7 @@ from attribution.scoring import ScoreReport, ScoringError, score
 
 
 class Scores(ScoreReport):
+    left_out_annotators: dict[str, int]
     problems: tuple[Problem, ...]
     """What could not be read in the predictions, and so scores nothing."""
 
@@ -49,8 +50,12 @@ def score_runs(
     chosen = member.project.logs.all()
     if split is not None:
         chosen = chosen.filter(split__in=_spellings(chosen, split))
-    left_out = report.left_out | exports.contents(chosen, least, len(gold)).left_out
-    return Scores(**dict(report) | {"left_out": left_out}, problems=tuple(problems))
+    contents = exports.contents(member.project, chosen, least, len(gold))
+    return Scores(
+        **dict(report) | {"left_out": report.left_out | contents.left_out},
+        left_out_annotators=contents.left_out_annotators,
+        problems=tuple(problems),
+    )
 
 
 def _spellings(logs: QuerySet[Log], split: str) -> list[str]:

@@ -12,6 +12,7 @@ from annotate.logs.models import Log
 from annotate.projects.models import Project
 from attribution.agreement import Agreement, LogVotes, measure_agreement
 
+RETIRED = "retired"
 _LOGS_AT_ONCE = 200
 
 
@@ -59,14 +60,21 @@ def _measure(project: Project, names: Mapping[str, str]) -> tuple[Agreement, int
     waiting = list(behind.values_list("pk", flat=True))
     for start in range(0, len(waiting), _LOGS_AT_ONCE):
         recount(waiting[start : start + _LOGS_AT_ONCE])
-    label_versions = 0
+    label_versions = retired_logs = 0
 
     def votes() -> Iterator[LogVotes]:
-        nonlocal label_versions
-        rows = project.logs.values_list("step_count", "tally__label_version", "tally__marked")
-        for steps, version, marked in rows.iterator():
+        nonlocal label_versions, retired_logs
+        rows = project.logs.values_list(
+            "step_count", "tally__label_version", "tally__marked", "retired"
+        )
+        for steps, version, marked, retired in rows.iterator():
             label_versions += version or 0
+            if retired and version:  # one that was never labelled has too few annotations anyway
+                retired_logs += 1
+                continue
             people = (marked or {}).items()
             yield LogVotes(steps, {names.get(who, who): frozenset(at) for who, at in people})
 
-    return measure_agreement(votes()), label_versions
+    agreement = measure_agreement(votes())
+    left_out = agreement.left_out | ({RETIRED: retired_logs} if retired_logs else {})
+    return agreement.model_copy(update={"left_out": left_out}), label_versions

@@ -28,14 +28,16 @@ def refresh(progress: Progress, log_ids: list[int]) -> None:
 
 @job("gold.snapshot", Queue.QUICK)
 def snapshot(progress: Progress, project_id: int) -> None:
-    statistics.take_snapshot(Project.objects.get(pk=project_id))
+    if project := Project.objects.filter(pk=project_id, deleted=False).first():
+        statistics.take_snapshot(project)
 
 
 @job("gold.merge", Queue.MODELS)
 def merge(progress: Progress, log_id: int) -> None:
-    if model := merges.merge_model():
+    log = Log.objects.filter(pk=log_id, retired=False, project__deleted=False).first()
+    if log and (model := merges.merge_model()):
         try:
-            for _ in merges.merge_log(Log.objects.get(pk=log_id), model):
+            for _ in merges.merge_log(log, model):
                 progress(0)  # a point at which to stop, if the worker is stopping
         except ModelError as error:
             raise (TryLater if error.temporary else Refusal)(str(error)) from None

@@ -7,6 +7,7 @@ from annotate.gold import display, exports, queries
 from annotate.gold.assembly import NOT_MERGED_YET
 from annotate.jobs.queries import under_way
 from annotate.labeling.blindness import StillBlind
+from annotate.labeling.confirming import reveal_or_ask
 from annotate.labeling.queries import skips_in
 from annotate.labeling.reader import reader_context
 from annotate.logs.queries import log_of, progress_of
@@ -31,16 +32,12 @@ def project_results(request: HttpRequest, member: Member) -> HttpResponse:
     return render(request, "gold/project.html", context)
 
 
-@project_page(Needs.STAFF, "GET POST")
+@project_page(Needs.STAFF, "GET POST", when_archived=True)
 def log_results(request: HttpRequest, member: Member, log_id: int) -> HttpResponse:
     row = log_of(member.project, log_id)
-    try:
-        results = queries.log_results(member, row, confirmed=request.method == "POST")
-    except StillBlind:
-        own = member.annotations.filter(log=row).first()
-        return render(request, "gold/confirm_log.html", {"row": row, "own": own})
-    if request.method == "POST":
-        return redirect(request.path)
+    if question := reveal_or_ask(request, member, member.project.logs.filter(pk=row.pk)):
+        return question
+    results = queries.log_results(member, row)
     log = results.log
     ranked = [(step, display.heat(step.consensus)) for step in log.gold]
     top = log.gold[0].step if log.gold else 0
@@ -59,7 +56,7 @@ class _ExportForm(forms.Form):
     confirmed = forms.BooleanField(required=False)
 
 
-@project_page(Needs.STAFF, "POST")
+@project_page(Needs.STAFF, "POST", when_archived=True)
 def start_export(request: HttpRequest, member: Member) -> HttpResponse:
     form = _ExportForm(request.POST)
     if not form.is_valid():
@@ -80,7 +77,7 @@ def export(request: HttpRequest, member: Member, export_id: int) -> HttpResponse
 
 def export_file(member: Member, export_id: int) -> FileResponse:
     return FileResponse(
-        queries.finished_export(member, export_id).file.open("rb"),
+        exports.download(queries.finished_export(member, export_id)),
         as_attachment=True,
         filename=f"{member.project.slug}-gold.jsonl",
         content_type="application/jsonl",

@@ -23,10 +23,10 @@ class Next(ProjectAPI):
 
     @extend_schema(
         request=None,
-        responses={200: shapes.AnnotationSerializer, 204: None, 403: shapes.ErrorSerializer},
+        responses=_ANNOTATION_OR_CONFLICT | {204: None, 403: shapes.ErrorSerializer},
     )
     def post(self, request: Request, slug: str) -> Response:
-        """The caller's open annotation, or a new one. 204 when no log is left for them."""
+        """The caller's open annotation, or a new one. 204 if none is left, 409 if paused."""
         annotation = assignment.next_annotation(self.member)
         if annotation is None:
             return Response(status=204)

@@ -7,9 +7,10 @@ from annotate.labeling.locks import lock_member
 from annotate.labeling.models import Annotation, Exposure, State
 from annotate.logs import storage
 from annotate.logs.models import Log
-from annotate.logs.queries import log_of
+from annotate.logs.queries import log_of, wanting_labels
+from annotate.projects import audit
 from annotate.projects.access import Needs, require
-from annotate.projects.models import Member, User
+from annotate.projects.models import Member, Topic, User
 from annotate.refusals import Conflict, NotFound
 from attribution import logs as values
 
@@ -28,24 +29,35 @@ class StillBlind(Conflict):
         )
 
 
-def reveal(member: Member, logs: QuerySet[Log], *, confirmed: bool = False) -> None:
+def reveal(
+    member: Member, logs: QuerySet[Log], *, confirmed: bool = False, what: str = "results"
+) -> None:
     """Let someone see the labels of these logs, and make sure that they never label them after.
 
     It is recorded even for someone who cannot label today: they may be screened tomorrow, or the
-    project may ask for more opinions.
+    project may ask for more opinions. `what` names what they see, for the audit trail.
     """
     require(member, Needs.STAFF)
-    with_copies = member.project.logs.filter(content_hash__in=logs.values("content_hash"))
-    unseen = with_copies.exclude(exposures__member=member)
+    unseen = _unexposed(member, logs)
     if not unseen.exists():
         return
     with transaction.atomic():
         lock_member(member)
         if not confirmed and (at_stake := _could_still_label(member, unseen).count()):
             raise StillBlind(at_stake)
+        if count := unseen.count():
+            which = unseen.values_list("name", flat=True)[0] if count == 1 else f"{count:,} logs"
+            audit.record(Topic.REVEALS, member.user, member.project, f"Saw the {what} of {which}.")
+        expose(member, logs)
+
+
+def expose(member: Member, logs: QuerySet[Log]) -> None:
+    """Take someone out of the pool of these logs for good. It shows them nothing."""
+    with transaction.atomic():
+        lock_member(member)
+        unseen = _unexposed(member, logs).values_list("pk", flat=True)
         Exposure.objects.bulk_create(
-            (Exposure(member=member, log_id=pk) for pk in unseen.values_list("pk", flat=True)),
-            batch_size=1000,
+            (Exposure(member=member, log_id=pk) for pk in unseen), batch_size=1000
         )
         member.annotations.filter(locked=False, log__exposures__member=member).update(
             locked=True, claimed_until=None
@@ -59,11 +71,26 @@ def revealed(member: Member, logs: QuerySet[Log]) -> QuerySet[Log]:
 
 
 def own_annotation(user: User, annotation_id: int) -> Annotation:
-    """Nobody reaches another person's annotation, whatever their role."""
+    """Nobody reaches another person's working copy, whatever their role."""
     mine = Annotation.objects.filter(member__user=user, member__removed=False)
     if found := mine.select_related("member__project", "log").filter(pk=annotation_id).first():
         return found
     raise NotFound("You have no such annotation.")
+
+
+def annotation_to_review(
+    reviewer: Member, annotation_id: int, *, confirmed: bool = False
+) -> Annotation:
+    """Show only its submitted versions: the working marks stay its author's alone."""
+    require(reviewer, Needs.REVIEWER)
+    submitted = Annotation.objects.filter(
+        member__project=reviewer.project, trial=False, submission__isnull=False
+    )
+    found = submitted.select_related("member__project", "log").filter(pk=annotation_id).first()
+    if found is None:
+        raise NotFound("The project has no such submitted annotation.")
+    reveal(reviewer, reviewer.project.logs.filter(pk=found.log_id), confirmed=confirmed)
+    return found
 
 
 def readable_log(member: Member, key: int | str) -> Log:
@@ -82,9 +109,14 @@ def blind_copy(member: Member, log: Log) -> values.Log:
     return storage.load([log])[0].model_copy(update=hidden)
 
 
+def _unexposed(member: Member, logs: QuerySet[Log]) -> QuerySet[Log]:
+    with_copies = member.project.logs.filter(content_hash__in=logs.values("content_hash"))
+    return with_copies.exclude(exposures__member=member)
+
+
 def _could_still_label(member: Member, logs: QuerySet[Log]) -> QuerySet[Log]:
     own = member.annotations.filter(log=OuterRef("pk"))
-    could = Q(Exists(own.exclude(state=State.SKIPPED)))
+    could = Q(Exists(own.exclude(state=State.SKIPPED).exclude(trial=True, state=State.SUBMITTED)))
     if member.screened:
-        could |= Q(~Exists(own), submitted__lt=member.project.annotators_per_log)
+        could |= Q(~Exists(own), wanting_labels(member.project))
     return logs.filter(could)

@@ -1,3 +1,5 @@
+from datetime import UTC, datetime
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -6,6 +8,9 @@ from annotate.logs.models import Log
 from annotate.projects.models import Member
 from attribution import labels
 from attribution.logs import NAME_LENGTH
+
+UNTIL_RELEASED = datetime(9999, 1, 1, tzinfo=UTC)
+"""The end of the claim on a log that an admin assigned."""
 
 
 class State(models.TextChoices):
@@ -24,6 +29,10 @@ class Annotation(models.Model):
     submission = models.OneToOneField("Submission", models.RESTRICT, null=True, related_name="+")
     locked = models.BooleanField(default=False, help_text="Its author is no longer blind.")
     claimed_until = models.DateTimeField(null=True, help_text="A draft holds a slot until then.")
+    claim_epoch = models.PositiveIntegerField(default=0, help_text="Its author's, at the claim.")
+    released = models.BooleanField(default=False, help_text="An admin took its slot away.")
+    trial = models.BooleanField(default=False, help_text="For screening: no slot, and no vote.")
+    guidelines_version = models.PositiveIntegerField(default=0, help_text="When it was begun.")
     skip_reason = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -34,6 +43,13 @@ class Annotation(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["log", "member"], name="one_reading_each")]
+        indexes = [
+            models.Index(
+                fields=["claimed_until"],
+                condition=models.Q(claimed_until__isnull=False),
+                name="claims",
+            )
+        ]
 
     def get_absolute_url(self) -> str:
         return reverse("workspace", args=[self.member.project.slug, self.pk])
@@ -41,6 +57,15 @@ class Annotation(models.Model):
     @property
     def editable(self) -> bool:
         return self.state in (State.DRAFT, State.REVISING) and not self.locked
+
+    @property
+    def claimed(self) -> bool:
+        current = self.claim_epoch == self.member.claim_epoch
+        return current and self.claimed_until is not None and self.claimed_until > timezone.now()
+
+    @property
+    def assigned(self) -> bool:
+        return self.claimed and self.claimed_until == UNTIL_RELEASED
 
 
 class Mark(models.Model):
@@ -71,6 +96,8 @@ class Submission(models.Model):
     annotation = models.ForeignKey(Annotation, models.CASCADE, related_name="history")
     marks = models.JSONField()
     imported = models.BooleanField(default=False)
+    requested = models.BooleanField(default=False, help_text="A reviewer asked for this revision.")
+    guidelines_version = models.PositiveIntegerField(null=True, help_text="None if imported.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -78,6 +105,29 @@ class Submission(models.Model):
 
     def as_values(self) -> tuple[labels.Mark, ...]:
         return tuple(labels.Mark(**mark) for mark in self.marks)
+
+
+class Return(models.Model):
+    """A reviewer's request to revise one submitted version. The next submission answers it."""
+
+    submission = models.ForeignKey(Submission, models.CASCADE, related_name="returns")
+    reviewer = models.ForeignKey(Member, models.RESTRICT, related_name="+")
+    comment = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class WorkDay(models.Model):
+    """The part of an annotation's active time that fell on one day, in UTC."""
+
+    annotation = models.ForeignKey(Annotation, models.CASCADE, related_name="days", db_index=False)
+    day = models.DateField()
+    seconds = models.FloatField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["annotation", "day"], name="one_work_day")]
 
 
 class Exposure(models.Model):

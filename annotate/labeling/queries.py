@@ -1,10 +1,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
 
-from annotate.labeling.assignment import drafts_of, has_slot
-from annotate.labeling.models import Annotation, State
+from annotate.labeling import slots
+from annotate.labeling.assignment import drafts_of
+from annotate.labeling.models import Annotation, Return, State, Submission
 from annotate.projects.models import Member, Project
 from attribution import labels
 
@@ -12,24 +13,28 @@ from attribution import labels
 def own_work(member: Member) -> QuerySet[Annotation]:
     marked = Count("marks", filter=Q(marks__failure=True))
     work = member.annotations.select_related("log").defer("log__details")
-    return work.annotate(marked=marked).order_by("-pk")
+    returned = Exists(Return.objects.filter(submission=OuterRef("submission")))
+    return work.annotate(marked=marked, returned=returned).order_by("-pk")
 
 
 def own_totals(member: Member) -> dict[str, float]:
-    return member.annotations.aggregate(
+    return member.annotations.filter(trial=False).aggregate(
         submitted=Count("submission"),
         revising=Count("pk", filter=Q(state=State.REVISING, locked=False)),
         seconds=Sum("active_seconds", default=0),
     )
 
 
-def lost_slot(annotation: Annotation) -> bool:
-    return annotation.state == State.DRAFT and not has_slot(annotation, annotation.log)
-
-
 def has_open_draft(member: Member) -> bool:
     drafts = drafts_of(member).select_related("log")
-    return not all(map(lost_slot, drafts))
+    return any(slots.hindrance(draft, draft.log) is None for draft in drafts)
+
+
+def open_returns(annotation: Annotation) -> QuerySet[Return]:
+    """What reviewers have asked of the version that now counts."""
+    if annotation.submission_id is None:
+        return Return.objects.none()
+    return Return.objects.filter(submission=annotation.submission_id)
 
 
 def skips_in(project: Project) -> QuerySet[Annotation]:
@@ -40,7 +45,16 @@ def skips_in(project: Project) -> QuerySet[Annotation]:
 
 def votes() -> QuerySet[Annotation]:
     """The annotations that count."""
-    return Annotation.objects.filter(submission__isnull=False)
+    return Annotation.objects.filter(submission__isnull=False, trial=False, member__left_out=False)
+
+
+def left_out_labels(project: Project, **where: object) -> dict[str, int]:
+    """The pseudonyms whose labels an admin has left out, and how many annotations that is."""
+    theirs = Annotation.objects.filter(
+        member__project=project, member__left_out=True, submission__isnull=False, trial=False
+    )
+    counts = theirs.filter(**where).values_list("member__pseudonym").annotate(Count("pk"))
+    return dict(counts.order_by("member__pseudonym"))
 
 
 def votes_on(log_ids: Iterable[int]) -> defaultdict[int, list[labels.Annotation]]:
@@ -49,4 +63,18 @@ def votes_on(log_ids: Iterable[int]) -> defaultdict[int, list[labels.Annotation]
     found = defaultdict(list)
     for log_id, who, marks in rows.values_list("log", "member__pseudonym", "submission__marks"):
         found[log_id].append(labels.Annotation(annotator=who, marks=marks))
+    return found
+
+
+def readings_of(log_ids: Iterable[int]) -> defaultdict[int, list[labels.Reading]]:
+    """How each of `votes_on` these logs came about."""
+    requested = Exists(Submission.objects.filter(annotation=OuterRef("pk"), requested=True))
+    rows = votes().filter(log__in=log_ids).annotate(requested=requested).order_by("member")
+    found = defaultdict(list)
+    for log_id, who, version, asked in rows.values_list(
+        "log", "member__pseudonym", "submission__guidelines_version", "requested"
+    ):
+        found[log_id].append(
+            labels.Reading(annotator=who, guidelines_version=version, revised_on_request=asked)
+        )
     return found

@@ -1,9 +1,11 @@
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from annotate.labeling import queries
-from annotate.labeling.models import Annotation, Mark, Submission
+from annotate.labeling import queries, slots
+from annotate.labeling.models import Annotation, Mark, Return, Submission
+from annotate.projects import guidelines
 from annotate.projects.serializers import Input, TypedText
 
 
@@ -44,12 +46,18 @@ class MarkChange(Input):
     )
 
 
+class ReturnSerializer(serializers.ModelSerializer[Return]):
+    class Meta:
+        model = Return
+        fields = ["comment", "created_at"]
+
+
 class AnnotationSummarySerializer(serializers.ModelSerializer[Annotation]):
     log = serializers.CharField(source="log.name")
 
     class Meta:
         model = Annotation
-        fields = ["id", "log", "state", "locked", "active_seconds", "created_at"]
+        fields = ["id", "log", "state", "locked", "trial", "active_seconds", "created_at"]
 
 
 class AnnotationSerializer(AnnotationSummarySerializer):
@@ -57,7 +65,9 @@ class AnnotationSerializer(AnnotationSummarySerializer):
     steps = serializers.IntegerField(source="log.step_count")
     marks = MarkSerializer(many=True)
     read = serializers.ListField(child=serializers.IntegerField())
-    lost_slot = serializers.SerializerMethodField()
+    hindrance = serializers.SerializerMethodField(help_text="Why it cannot be submitted now.")
+    returns = serializers.SerializerMethodField(help_text="What reviewers ask you to revise.")
+    guidelines_changed = serializers.SerializerMethodField()
 
     class Meta(AnnotationSummarySerializer.Meta):
         fields = [
@@ -65,21 +75,33 @@ class AnnotationSerializer(AnnotationSummarySerializer):
             "project",
             "steps",
             "editable",
-            "lost_slot",
+            "hindrance",
+            "returns",
+            "guidelines_changed",
             "skip_reason",
             "marks",
             "read",
             "position",
         ]
 
-    def get_lost_slot(self, annotation: Annotation) -> bool:
-        return queries.lost_slot(annotation)
+    def get_hindrance(self, annotation: Annotation) -> str | None:
+        refusal = slots.hindrance(annotation, annotation.log) if annotation.editable else None
+        return refusal.message if refusal else None
+
+    @extend_schema_field(ReturnSerializer(many=True))
+    def get_returns(self, annotation: Annotation) -> Any:
+        return ReturnSerializer(queries.open_returns(annotation), many=True).data
+
+    def get_guidelines_changed(self, annotation: Annotation) -> bool:
+        return guidelines.has_news(annotation.member)
 
 
 class SubmissionSerializer(serializers.ModelSerializer[Submission]):
+    returns = ReturnSerializer(many=True)
+
     class Meta:
         model = Submission
-        fields = ["created_at", "imported", "marks"]
+        fields = ["created_at", "imported", "requested", "guidelines_version", "marks", "returns"]
 
 
 class Skip(Input):

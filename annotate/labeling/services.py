@@ -11,11 +11,12 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from annotate.jobs.services import enqueue
-from annotate.labeling.assignment import has_slot, keep_slot, require_screened
-from annotate.labeling.locks import lock_annotation, lock_log
+from annotate.labeling import slots
+from annotate.labeling.locks import lock_annotation, lock_log, lock_member
 from annotate.labeling.models import Annotation, Mark, State, Submission
-from annotate.labeling.queries import votes
+from annotate.labeling.queries import open_returns, votes
 from annotate.logs.models import Log
+from annotate.projects.access import require_active, require_unarchived
 from annotate.refusals import Conflict, Invalid, Refusal
 
 _RENEW_EVERY = timedelta(seconds=30)
@@ -40,7 +41,10 @@ def save_mark(
     writer: str = "",
     **changes: object,
 ) -> Mark:
-    """`revision` is the one that the changes were made to. Fields not given keep their values."""
+    """`revision` is the one that the changes were made to. Fields not given keep their values.
+
+    Whatever keeps the work from being submitted, what is typed into it is still saved.
+    """
     _require_step(annotation, "step", step)
     category = changes.get("category")
     if category and not annotation.member.project.categories.filter(name=category).exists():
@@ -67,31 +71,37 @@ def save_mark(
 def submit(annotation: Annotation) -> None:
     """Make the marks count as a vote. Submitting twice is submitting once."""
     with transaction.atomic():
+        lock_member(annotation.member)
         log = lock_log(annotation.log_id)
         lock_annotation(annotation)
         if annotation.state == State.SUBMITTED:
             return
         _require_editable(annotation)
-        require_screened(annotation.member)
-        if annotation.state == State.DRAFT and not has_slot(annotation, log):
-            raise Conflict(
-                "Others have taken this log's last slot, so your work is kept as a draft.",
-                code="no_slot",
-            )
+        slots.require_submittable(annotation, log)
         marks = list(annotation.marks.filter(failure=True))
         _require_complete(marks)
         annotation.submission = Submission.objects.create(
-            annotation=annotation, marks=[mark.as_value().model_dump() for mark in marks]
+            annotation=annotation,
+            marks=[mark.as_value().model_dump() for mark in marks],
+            requested=open_returns(annotation).exists(),
+            guidelines_version=max(
+                annotation.guidelines_version, annotation.member.guidelines_seen
+            ),
         )
         annotation.state, annotation.claimed_until = State.SUBMITTED, None
         annotation.save()
-        votes_changed([log.pk])
+        if not annotation.trial:
+            votes_changed([log.pk])
 
 
 def skip(annotation: Annotation, reason: str) -> None:
     """Give the slot back. A skip is no vote."""
     if not reason.strip():
         raise Invalid("reason", "Say why you are skipping this log.")
+    require_unarchived(annotation.member.project)
+    require_active(annotation.member)
+    if annotation.trial:
+        raise Conflict("A trial log cannot be skipped.", code="trial")
     with transaction.atomic():
         lock_annotation(annotation)
         if annotation.state == State.SKIPPED:
@@ -105,7 +115,9 @@ def skip(annotation: Annotation, reason: str) -> None:
 
 def revise(annotation: Annotation) -> None:
     """Reopen submitted work. The submitted version keeps its vote until the next submit."""
-    require_screened(annotation.member)
+    if annotation.trial:
+        raise Conflict("A trial log cannot be revised once it is submitted.", code="trial")
+    slots.require_may_label(annotation.member)
     with transaction.atomic():
         lock_annotation(annotation)
         if annotation.state == State.SUBMITTED:
@@ -132,6 +144,10 @@ def record_activity(
         annotation.read = sorted({*annotation.read, *read})
         annotation.position = position
         annotation.save()
+        if counted:
+            today, _ = annotation.days.get_or_create(day=now.date())
+            today.seconds += counted.total_seconds()
+            today.save()
 
 
 def votes_changed(log_ids: Sequence[int]) -> None:
@@ -149,8 +165,9 @@ def votes_changed(log_ids: Sequence[int]) -> None:
 def _stay_active(annotation: Annotation) -> None:
     fresh = timezone.now() + settings.CLAIM_LENGTH - _RENEW_EVERY
     until = annotation.claimed_until
-    if annotation.state == State.DRAFT and (until is None or until < fresh):
-        keep_slot(annotation)
+    recent = annotation.claimed and until is not None and until >= fresh
+    if annotation.state == State.DRAFT and not annotation.trial and not recent:
+        slots.keep_slot(annotation)
 
 
 def _require_step(annotation: Annotation, field: str, step: int) -> None:
@@ -160,6 +177,8 @@ def _require_step(annotation: Annotation, field: str, step: int) -> None:
 
 
 def _require_editable(annotation: Annotation) -> None:
+    if annotation.locked and annotation.trial:
+        raise Conflict("This trial is over.", code="locked")
     if annotation.locked:
         raise Conflict(
             "You have seen this log's results, so your labels are locked.", code="locked"

@@ -81,7 +81,7 @@ def _expose_uploader(source: Import, chunks: Sequence[QuerySet[Log]]) -> bool:
     try:
         with transaction.atomic():
             for logs in chunks:
-                blindness.reveal(source.uploader, logs, confirmed=source.confirmed)
+                blindness.reveal(source.uploader, logs, confirmed=source.confirmed, what="labels")
     except blindness.StillBlind:
         return False
     return True
@@ -103,6 +103,8 @@ def _import_sheet(source: Import, sheet: Sheet, log_ids: dict[str, int], report:
     report.replaced += sum(entry.stored is not None for entry in changed)
     if people := sorted({entry.member.name for entry in entries} - known):
         report.notes.append(f"New members, who cannot sign in: {', '.join(people)}.")
+    if people := sorted({entry.member.name for entry in changed if entry.member.left_out}):
+        report.notes.append(f"Stored, but left out of the gold: the labels of {', '.join(people)}.")
     names = (mark.category for entry in changed for mark in entry.marks)
     if categories := add_categories(project, names):
         report.notes.append(f"New categories: {', '.join(categories)}.")
@@ -134,9 +136,11 @@ def _conflicts(entries: Sequence[_Entry], *, replace: bool) -> Iterator[tuple[_E
         if (entry.log_id, entry.member.pk) in seen:
             yield entry, f"{who} is spelt in two ways on {log}; use one spelling"
         seen.add((entry.log_id, entry.member.pk))
-        if stored is None or entry.unchanged:
+        if stored and stored.trial:
+            yield entry, f"{who} had {log} in a trial, and trial work is never a vote"
+        elif stored is None or entry.unchanged:
             continue
-        if _would_lose_text(stored, entry.marks):
+        elif _would_lose_text(stored, entry.marks):
             yield entry, f"{who} has unsubmitted work on {log}, which an import would overwrite"
         elif not replace:
             yield entry, f"{who} already has another annotation of {log}; ask to replace it"

@@ -5,16 +5,17 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from annotate.labeling import assignment, blindness, queries
+from annotate.labeling import assignment, blindness, queries, slots
 from annotate.labeling.models import Annotation, State
 from annotate.labeling.reader import reader_context
 from annotate.labeling.serializers import AnnotationSerializer
 from annotate.logs import markup, reading, storage
 from annotate.logs.queries import progress_of
+from annotate.projects import guidelines
 from annotate.projects.access import Needs, project_page, signed_in
 from annotate.projects.models import Member
 from annotate.projects.queries import offered_categories
-from annotate.refusals import NotFound, Refusal
+from annotate.refusals import Conflict, NotFound, Refusal
 
 
 @project_page(Needs.MEMBER)
@@ -22,7 +23,10 @@ def home(request: HttpRequest, member: Member) -> HttpResponse:
     context = {
         "mine": queries.own_totals(member),
         "has_open_draft": queries.has_open_draft(member),
-        "has_open_logs": member.screened and assignment.open_logs(member).exists(),
+        "has_open_logs": member.may_label and assignment.open_logs(member).exists(),
+        "at_cap": slots.at_cap(member),
+        "returned": assignment.returned_to(member).select_related("log"),
+        "guidelines_changed": guidelines.has_news(member),
         "progress": progress_of(member.project) if member.is_staff else None,
         "guidelines": markup.guidelines(member.project.guidelines),
         "categories": offered_categories(member.project),
@@ -36,9 +40,17 @@ def next_log(request: HttpRequest, member: Member) -> HttpResponse:
     if after.isdecimal() and len(after) < 20:
         done = _own(request, member, int(after))
         _acknowledge(request, member, done)
+        if done.trial:
+            return redirect("own-screening", member.project.slug)
         if done.history.count() > 1:
             return redirect("work", member.project.slug)
-    annotation = assignment.next_annotation(member)
+    slots.require_may_label(member)
+    if guidelines.has_news(member):
+        return redirect("guidelines-news", member.project.slug)
+    try:
+        annotation = assignment.next_annotation(member)
+    except Conflict:
+        return redirect(member.project)  # which says that it is paused
     if annotation is None:
         messages.info(request, "No log needs you right now.")
     return redirect(annotation or member.project)
@@ -100,5 +112,5 @@ def _acknowledge(request: HttpRequest, member: Member, done: Annotation) -> None
         messages.info(request, f"You skipped {done.log.name}.")
     elif done.state == State.SUBMITTED:
         results = reverse("log-results", args=[member.project.slug, done.log_id])
-        link = results if member.is_staff else ""
+        link = results if member.is_staff and not done.trial else ""
         messages.success(request, f"You submitted {done.log.name}.", extra_tags=link)

@@ -23,7 +23,7 @@ class LogSummarySerializer(serializers.ModelSerializer[Log]):
 
     class Meta:
         model = Log
-        fields = ["id", "split", "task", "steps", "annotations"]
+        fields = ["id", "split", "task", "steps", "annotations", "retired"]
 
 
 class LogQuery(serializers.Serializer[Any]):
@@ -37,8 +37,10 @@ class ProgressSerializer(serializers.Serializer[queries.StudyProgress]):
     new = serializers.IntegerField()
     started = serializers.IntegerField()
     complete = serializers.IntegerField()
+    retired = serializers.IntegerField()
     annotations = serializers.IntegerField()
     wanted = serializers.IntegerField()
+    extra = serializers.IntegerField()
 
 
 class Upload(Input):
@@ -87,7 +89,7 @@ class Logs(ProjectAPI, ListAPIView[Any]):
 
 
 class Progress(ProjectAPI):
-    """How many logs are new, in progress and complete."""
+    """How many logs are new, in progress, complete and retired."""
 
     reading_needs = Needs.STAFF
     serializer_class = ProgressSerializer
@@ -123,5 +125,5 @@ class OneImport(ProjectAPI):
 
     def delete(self, request: Request, slug: str, import_id: int) -> Response:
         """Undo an import of logs, unless anyone has been given one of them."""
-        imports.undo_import(queries.import_of(self.member, import_id))
+        imports.undo_import(queries.import_of(self.member, import_id), by=self.member.user)
         return Response(status=204)

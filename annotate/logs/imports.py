@@ -13,7 +13,9 @@ from pydantic import BaseModel, PrivateAttr
 
 from annotate.jobs.services import enqueue
 from annotate.logs.models import Import, ImportKind
-from annotate.projects.models import Member, Project
+from annotate.projects import audit
+from annotate.projects.access import require_unarchived
+from annotate.projects.models import Member, Project, Topic, User
 from annotate.refusals import Conflict, Invalid
 from attribution.formats import LOG_FORMATS, InputFile, Problem, clean_text
 
@@ -73,6 +75,7 @@ def start_import(
     replace: bool = False,
     confirmed: bool = False,
 ) -> Import:
+    require_unarchived(project)
     if format and format not in LOG_FORMATS:
         raise Invalid("format", f"The formats are: {', '.join(LOG_FORMATS)}.")
     folder = f"imports/{uuid.uuid4().hex}"
@@ -91,7 +94,7 @@ def start_import(
     return batch
 
 
-def undo_import(batch: Import) -> None:
+def undo_import(batch: Import, *, by: User | None) -> None:
     """Remove an import of logs with all that it brought, unless anyone has been given one."""
     if batch.kind != ImportKind.LOGS:
         raise Conflict("Imported labels cannot be removed. Import a sheet that replaces them.")
@@ -99,10 +102,14 @@ def undo_import(batch: Import) -> None:
         raise Conflict("Wait until this import has ended.", code="not_ready")
     try:
         with transaction.atomic():
+            text = f"Undid an import. Logs deleted: {batch.logs.count():,}."
+            audit.record(Topic.DELETIONS, by, batch.project, text)
             batch.logs.only("pk").delete()
             batch.delete()
-    except IntegrityError:  # annotations protect their logs
-        raise Conflict("Someone has been given one of these logs, so they stay.") from None
+    except IntegrityError:  # annotations and screening keys protect their logs
+        raise Conflict(
+            "One of these logs has been given to someone or has a screening key, so they stay."
+        ) from None
     for file in batch.files:
         default_storage.delete(file["path"])
 

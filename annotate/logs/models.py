@@ -40,6 +40,10 @@ class Log(models.Model):
     content_hash = models.CharField(max_length=64)
     step_count = models.PositiveIntegerField()
 
+    priority = models.SmallIntegerField(default=0, help_text="Higher is offered sooner.")
+    extra_opinions = models.PositiveSmallIntegerField(default=0)
+    retired = models.BooleanField(default=False, help_text="Neither offered nor in the gold.")
+
     # `labeling` sets these two, under this row's lock, whenever a vote changes.
     submitted = models.PositiveIntegerField(default=0)
     label_version = models.PositiveIntegerField(default=0)
@@ -48,7 +52,7 @@ class Log(models.Model):
         constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_log_an_id")]
         indexes = [
             models.Index(fields=["project", "content_hash"]),
-            models.Index(fields=["project", "-submitted", "id"]),
+            models.Index(fields=["project", "-priority", "-submitted", "id"]),
         ]
 
 

@@ -1,7 +1,8 @@
 import re
 from dataclasses import dataclass
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum, Value
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
+from django.db.models.expressions import CombinedExpression
 from django.db.models.functions import Least
 
 from annotate.logs.models import Import, ImportKind, Log, Step
@@ -9,41 +10,65 @@ from annotate.projects.models import Member, Project
 from annotate.refusals import NotFound
 from attribution.formats import clean_text
 
-STATES = {"new": "Not started", "started": "In progress", "complete": "Complete"}
+STATES = {
+    "new": "Not started",
+    "started": "In progress",
+    "complete": "Complete",
+    "retired": "Retired",
+}
 
 
 @dataclass(frozen=True)
 class StudyProgress:
     logs: int
+    """Retired logs are counted apart, and in nothing else."""
     new: int
     started: int
     complete: int
+    retired: int
     annotations: int
     """Those that count towards the target, which imported labels may exceed."""
     wanted: int
+    extra: int
+    """How many of those wanted are extra opinions."""
+
+
+def target_in(project: Project) -> CombinedExpression:
+    """How many annotations a log is offered for. It is complete sooner, without the extra ones."""
+    return F("extra_opinions") + project.annotators_per_log
+
+
+def wanting_labels(project: Project) -> Q:
+    return Q(retired=False, submitted__lt=target_in(project))
 
 
 def _in_state(project: Project, state: str) -> Q:
-    target = project.annotators_per_log
+    enough = project.annotators_per_log
     return {
-        "new": Q(submitted=0),
-        "started": Q(submitted__gt=0, submitted__lt=target),
-        "complete": Q(submitted__gte=target),
+        "new": Q(retired=False, submitted=0),
+        "started": Q(retired=False, submitted__gt=0, submitted__lt=enough),
+        "complete": Q(retired=False, submitted__gte=enough),
+        "retired": Q(retired=True),
     }[state]
 
 
 def progress_of(project: Project) -> StudyProgress:
+    target, in_use = target_in(project), Q(retired=False)
     counts = project.logs.aggregate(
-        logs=Count("pk"),
-        annotations=Sum(Least("submitted", Value(project.annotators_per_log)), default=0),
-        **{state: Count("pk", filter=_in_state(project, state)) for state in STATES},
+        logs=Count("pk", filter=in_use),
+        annotations=Sum(Least("submitted", target), filter=in_use, default=0),
+        extra=Sum("extra_opinions", filter=in_use, default=0),
+        wanted=Sum(target, filter=in_use, default=0),
+        **{f"{state}_logs": Count("pk", filter=_in_state(project, state)) for state in STATES},
     )
-    return StudyProgress(**counts, wanted=counts["logs"] * project.annotators_per_log)
+    return StudyProgress(**{name.removesuffix("_logs"): n for name, n in counts.items()})
 
 
 def search_logs(project: Project, q: str = "", split: str = "", state: str = "") -> QuerySet[Log]:
     """Searches what the agents said, and never a label or a reference."""
-    logs = project.logs.defer("details").order_by("pk")
+    logs: QuerySet[Log] = (
+        project.logs.defer("details").annotate(target=target_in(project)).order_by("pk")
+    )
     if q:
         steps = Step.objects.filter(_holds("content", q) | Q(agent__iexact=q), log=OuterRef("pk"))
         logs = logs.filter(_holds("name", q) | _holds("task", q) | Exists(steps))

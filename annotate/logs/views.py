@@ -40,7 +40,7 @@ def upload(request: HttpRequest, member: Member) -> HttpResponse:
 
 @project_page(Needs.ADMIN, "POST")
 def undo_import(request: HttpRequest, member: Member, import_id: int) -> HttpResponse:
-    imports.undo_import(queries.import_of(member, import_id))
+    imports.undo_import(queries.import_of(member, import_id), by=member.user)
     messages.success(request, "The import is undone, and its logs are removed.")
     return redirect("imports", member.project.slug)
 

@@ -43,7 +43,7 @@ class OneProject(ProjectAPI):
         changes = shapes.ProjectChange.parse(request.data)
         if "categories" in changes:
             changes["categories"] = [CategoryText(**each) for each in changes["categories"]]
-        services.update_project(self.member.project, **changes)
+        services.update_project(self.member.project, by=self.member.user, **changes)
         return self.get(request, slug)
 
 
@@ -58,7 +58,9 @@ class Members(ProjectAPI, ListAPIView[Any]):
     @extend_schema(request=shapes.NewMember, responses={201: shapes.MemberSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Add a member, with a new account if they have none."""
-        added = members.enrol(self.member.project, **shapes.NewMember.parse(request.data))
+        added = members.enrol(
+            self.member.project, by=self.member.user, **shapes.NewMember.parse(request.data)
+        )
         return Response(shapes.MemberSerializer(added).data, status=201)
 
 
@@ -67,5 +69,7 @@ class OneMember(ProjectAPI):
     def patch(self, request: Request, slug: str, member_id: int) -> Response:
         """Change a role, waive screening, or remove someone. Their labels stay."""
         other = queries.member_of(self.member.project, member_id)
-        other = members.change_member(other, **shapes.MemberChange.parse(request.data))
+        other = members.change_member(
+            other, by=self.member.user, **shapes.MemberChange.parse(request.data)
+        )
         return Response(shapes.MemberSerializer(other).data)

@@ -4,15 +4,14 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.contrib.auth.forms import AuthenticationForm
 
-from annotate.projects.accounts import find_user
 from annotate.projects.models import Project, Role
 from annotate.projects.presets import DEFAULT_PRESET, PRESETS, CategoryText
 from annotate.projects.queries import offered_categories
-from annotate.refusals import Invalid
+from annotate.refusals import Conflict, Invalid
+from attribution.formats import clean_text
 
-_NEW_PASSWORD = forms.PasswordInput({"autocomplete": "new-password"})
+NEW_PASSWORD = forms.PasswordInput({"autocomplete": "new-password"})
 _PRESET_CHOICES = [(key, preset.label) for key, preset in PRESETS.items()]
 _SEPARATOR = " | "
 
@@ -24,24 +23,22 @@ def refusals_on(form: forms.BaseForm) -> Iterator[None]:
         yield
     except Invalid as refusal:
         form.add_error(refusal.field if refusal.field in form.fields else None, refusal.message)
+    except Conflict as refusal:
+        form.add_error(None, refusal.message)
 
 
-class SignInForm(AuthenticationForm):
-    def clean_username(self) -> str:
-        name: str = self.cleaned_data["username"]
-        return user.username if (user := find_user(name)) else name
+class TypedField(forms.CharField):
+    """Text that a person typed. It has no maxlength, which would cut a paste without a word."""
 
+    def __init__(self, *, rows: int = 3, required: bool = False, **options: Any) -> None:
+        widget = forms.Textarea({"rows": rows, "dir": "auto"})
+        super().__init__(widget=widget, required=required, strip=False, **options)
 
-class FirstAdminForm(forms.Form):
-    name = forms.CharField(label="Username", widget=forms.TextInput({"autofocus": True}))
-    password = forms.CharField(
-        strip=False, widget=_NEW_PASSWORD, help_text="At least 8 characters."
-    )
-    again = forms.CharField(label="Password again", strip=False, widget=_NEW_PASSWORD)
-
-    def clean_again(self) -> None:
-        if self.cleaned_data["again"] != self.cleaned_data.get("password"):
-            raise forms.ValidationError("The two passwords differ.")
+    def to_python(self, value: Any) -> str:
+        text = clean_text(super().to_python(value) or "").replace("\r\n", "\n")
+        if len(text) > (most := settings.LIMITS.text_chars):
+            raise forms.ValidationError(f"At most {most:,} characters; this has {len(text):,}.")
+        return text
 
 
 class NewProjectForm(forms.Form):
@@ -64,10 +61,8 @@ class SettingsForm(forms.Form):
     show_expected_answer = forms.BooleanField(
         label="Annotators see the expected answer", required=False
     )
-    guidelines = forms.CharField(
-        required=False,
-        widget=forms.Textarea({"rows": 10}),
-        help_text="In Markdown. Annotators can open them beside any log.",
+    guidelines = TypedField(
+        rows=10, help_text="In Markdown. Annotators can open them beside any log."
     )
     categories = forms.CharField(
         required=False,
@@ -80,6 +75,12 @@ class SettingsForm(forms.Form):
         required=False,
         choices=[("", "None"), *(choice for choice in _PRESET_CHOICES if choice[0] != "none")],
     )
+    guidelines_note = TypedField(
+        label="What changed, and why",
+        rows=2,
+        help_text="A change to the guidelines or categories makes a new version. Annotators are "
+        "shown the difference, with this note, before their next log.",
+    )
 
     @staticmethod
     def initial_for(project: Project) -> dict[str, Any]:
@@ -88,13 +89,6 @@ class SettingsForm(forms.Form):
             for category in offered_categories(project)
         )
         return {**forms.model_to_dict(project), "categories": "\n".join(lines)}
-
-    def clean_guidelines(self) -> str:
-        # Checked here, since a maxlength attribute would cut pasted text without a word.
-        text: str = self.cleaned_data["guidelines"].replace("\r\n", "\n")
-        if len(text) > (most := settings.LIMITS.text_chars):
-            raise forms.ValidationError(f"At most {most:,} characters; this has {len(text):,}.")
-        return text
 
     def changes(self) -> dict[str, Any]:
         changes = dict(self.cleaned_data)
@@ -121,6 +115,6 @@ class NewMemberForm(MemberForm):
         label="First password",
         required=False,
         strip=False,
-        widget=_NEW_PASSWORD,
+        widget=NEW_PASSWORD,
         help_text="Only for someone who has no account yet. They can change it once signed in.",
     )

@@ -1,19 +1,19 @@
 from django.db.models import QuerySet
 from django.utils.text import slugify
 
-from annotate.projects.models import Category, Member, Project, Role, User
+from annotate.projects.models import Category, Member, Project, User
 from annotate.refusals import NotFound
 
 
 def projects_of(user: User) -> QuerySet[Project]:
-    projects = Project.objects.order_by("name", "pk")
+    projects = Project.objects.filter(deleted=False).order_by("name", "pk")
     if user.is_superuser:
         return projects
     return projects.filter(members__user=user, members__removed=False)
 
 
 def may_create_projects(user: User) -> bool:
-    return user.is_superuser or user.memberships.filter(role=Role.ADMIN, removed=False).exists()
+    return user.is_superuser or any(member.is_admin for member in user.memberships.all())
 
 
 def find_project(name: str) -> Project | None:
@@ -24,7 +24,8 @@ def named_project(name: str) -> Project:
     """For the operator, who may know of every project."""
     if project := find_project(name):
         return project
-    known = ", ".join(Project.objects.order_by("slug").values_list("slug", flat=True))
+    slugs = Project.objects.filter(deleted=False).order_by("slug").values_list("slug", flat=True)
+    known = ", ".join(slugs)
     hint = f"The projects are: {known}." if known else "Importing logs creates one."
     raise NotFound(f"There is no project {name!r}. {hint}")
 

@@ -64,7 +64,9 @@ class ProjectSerializer(serializers.ModelSerializer[Project]):
         fields = [
             "slug",
             "name",
+            "state",
             "guidelines",
+            "guidelines_version",
             "annotators_per_log",
             "show_expected_answer",
             "categories",

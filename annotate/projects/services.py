@@ -1,16 +1,24 @@
-"""Creating and setting up projects."""
+"""Creating, setting up and deleting projects."""
 
 from collections.abc import Iterable, Sequence
 
 from django.db import IntegrityError, transaction
 from django.utils.text import slugify
 
-from annotate.projects import members
-from annotate.projects.models import Category, Project, Role, User
+from annotate.jobs.services import enqueue
+from annotate.projects import audit, guidelines, members
+from annotate.projects.access import require_unarchived
+from annotate.projects.models import Category, Project, ProjectState, Role, Topic, User
 from annotate.projects.presets import DEFAULT_PRESET, PRESETS, CategoryText
 from annotate.projects.queries import find_project, may_create_projects
 from annotate.refusals import Forbidden, Invalid
 from attribution.logs import NAME_LENGTH
+
+_STATES: dict[object, str] = {
+    ProjectState.ACTIVE: "Resumed the project.",
+    ProjectState.PAUSED: "Paused the project.",
+    ProjectState.ARCHIVED: "Archived the project.",
+}
 
 
 def create_project(
@@ -30,8 +38,10 @@ def create_project(
         except IntegrityError:
             raise Invalid("name", f"The address /projects/{slug}/ is taken.") from None
         _set_categories(project, PRESETS[preset].texts())
+        guidelines.keep_version(project)
+        audit.record(Topic.SETTINGS, creator, project, "Created the project.")
         if creator:
-            members.add_member(project, creator, Role.ADMIN)
+            members.add_member(project, creator, Role.ADMIN, by=creator)
     return project
 
 
@@ -45,25 +55,61 @@ def find_or_create_project(name: str) -> Project:
 
 
 def update_project(
-    project: Project, *, categories: Sequence[CategoryText] | None = None, **options: object
+    project: Project,
+    *,
+    by: User | None,
+    categories: Sequence[CategoryText] | None = None,
+    guidelines_note: str = "",
+    **options: object,
 ) -> None:
     with transaction.atomic():
         members.lock(project)
-        if options:
-            Project.objects.filter(pk=project.pk).update(**options)
+        current = Project.objects.get(pk=project.pk)
+        changes = {name: new for name, new in options.items() if new != getattr(current, name)}
+        if "state" not in changes and (changes or categories is not None):
+            require_unarchived(current)
+        for name, new in changes.items():
+            if name != "guidelines":
+                text = _STATES[new] if name == "state" else _change(current, name, new)
+                audit.record(Topic.SETTINGS, by, current, text)
+            setattr(current, name, new)
+        current.save()
         if categories is not None:
-            _set_categories(project, categories)
+            _set_categories(current, categories)
+        if guidelines.keep_version(current, guidelines_note):
+            text = f"Published version {current.guidelines_version} of the guidelines."
+            audit.record(Topic.SETTINGS, by, current, text, guidelines_note)
     project.refresh_from_db()
 
 
+def _change(project: Project, name: str, new: object) -> str:
+    return f"Changed {name.replace('_', ' ')} from “{getattr(project, name)}” to “{new}”."
+
+
+def delete_project(project: Project, name: str, *, by: User | None) -> None:
+    """It is out of everyone's reach at once, and a job erases what it held."""
+    if name.split() != project.name.split():
+        raise Invalid("name", f"To delete the project, type its name: {project.name}")
+    with transaction.atomic():
+        members.lock(project)
+        project.members.update(removed=True)
+        # No name gives a slug with a space, and the old one is free again.
+        Project.objects.filter(pk=project.pk).update(deleted=True, slug=f"deleted {project.pk}")
+        audit.record(Topic.DELETIONS, by, project, "Deleted the project, with all that it held.")
+        enqueue("oversight.erase_project", project_id=project.pk)
+
+
 def add_categories(project: Project, names: Iterable[str]) -> list[str]:
-    """Add those that the project has never had, and return them."""
+    """Add those that the project has never had, and return them. Hold the lock."""
     known = set(project.categories.values_list("name", flat=True))
     new = [name for name in dict.fromkeys(names) if name and name not in known]
     Category.objects.bulk_create(
         Category(project=project, name=name, position=position)
         for position, name in enumerate(new, len(known))
     )
+    if new:
+        current = Project.objects.get(pk=project.pk)
+        guidelines.keep_version(current, "A label sheet brought new categories.")
     return new
 
 

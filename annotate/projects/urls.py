@@ -1,18 +1,17 @@
-from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from annotate.projects import api, views
+from annotate.projects import api, guideline_views, views
 
 urlpatterns = [
     path("", views.project_list, name="projects"),
     path("new-project/", views.new_project, name="new-project"),
-    path("accounts/login/", views.SignIn.as_view(), name="login"),
-    path("accounts/logout/", LogoutView.as_view(), name="logout"),
-    path("accounts/password/", views.ChangePassword.as_view(), name="password"),
-    path("accounts/setup/<str:token>/", views.first_admin, name="first-admin"),
     path("projects/<str:slug>/settings/", views.project_settings, name="settings"),
     path("projects/<str:slug>/members/", views.member_list, name="members"),
     path("projects/<str:slug>/members/<int:member_id>/", views.change_member, name="member"),
+    path("projects/<str:slug>/guidelines/", guideline_views.news, name="guidelines-news"),
+    path(
+        "projects/<str:slug>/guidelines/<int:number>/", guideline_views.version, name="guidelines"
+    ),
     path("api/v1/projects/", api.Projects.as_view(), name="api-projects"),
     path("api/v1/projects/<str:slug>/", api.OneProject.as_view(), name="api-project"),
     path("api/v1/projects/<str:slug>/members/", api.Members.as_view(), name="api-members"),

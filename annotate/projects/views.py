@@ -1,41 +1,12 @@
 from django.contrib import messages
-from django.contrib.auth import login
-from django.contrib.auth import views as auth_views
-from django.contrib.auth.decorators import login_not_required
-from django.contrib.messages.views import SuccessMessageMixin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse_lazy
 from django.views.decorators.http import require_http_methods, require_safe
 
-from annotate.projects import accounts, forms, members, queries, services
+from annotate.projects import forms, members, queries, services
 from annotate.projects.access import Needs, project_page, signed_in
 from annotate.projects.models import Member
 from annotate.refusals import Conflict, Forbidden
-
-
-class SignIn(auth_views.LoginView):
-    template_name = "projects/login.html"
-    form_class = forms.SignInForm
-
-
-class ChangePassword(SuccessMessageMixin, auth_views.PasswordChangeView):  # type: ignore[type-arg]
-    template_name = "projects/password.html"
-    success_url = reverse_lazy("projects")
-    success_message = "Your password is changed."
-
-
-@login_not_required
-@require_http_methods(["GET", "POST"])
-def first_admin(request: HttpRequest, token: str) -> HttpResponse:
-    accounts.require_setup_token(token)
-    form = forms.FirstAdminForm(request.POST or None)
-    if form.is_valid():
-        with forms.refusals_on(form):
-            name, password = form.cleaned_data["name"], form.cleaned_data["password"]
-            login(request, accounts.create_first_admin(token, name, password))
-            return redirect("projects")
-    return render(request, "projects/first_admin.html", {"form": form})
 
 
 @require_safe
@@ -68,7 +39,7 @@ def project_settings(request: HttpRequest, member: Member) -> HttpResponse:
     form = forms.SettingsForm(request.POST or None, initial=forms.SettingsForm.initial_for(project))
     if form.is_valid():
         with forms.refusals_on(form):
-            services.update_project(project, **form.changes())
+            services.update_project(project, by=member.user, **form.changes())
             messages.success(request, "The settings are saved.")
             return redirect("settings", project.slug)
     return render(request, "projects/settings.html", {"form": form})
@@ -81,7 +52,7 @@ def member_list(request: HttpRequest, member: Member) -> HttpResponse:
     if form.is_valid():
         from_sheets = set(project.members.filter(user=None).values_list("pk", flat=True))
         with forms.refusals_on(form):
-            added = members.enrol(project, **form.cleaned_data)
+            added = members.enrol(project, by=member.user, **form.cleaned_data)
             messages.success(request, f"{added.name} is a member, as {added.pseudonym}.")
             if added.pk in from_sheets:
                 messages.info(request, f"The imported labels of {added.name} are now theirs.")
@@ -96,10 +67,10 @@ def change_member(request: HttpRequest, member: Member, member_id: int) -> HttpR
     form = forms.MemberForm(request.POST)
     try:
         if "remove" in request.POST:
-            other = members.change_member(other, removed=True)
+            other = members.change_member(other, by=member.user, removed=True)
             messages.success(request, f"{other.name} is removed. Their labels stay.")
         elif form.is_valid():
-            other = members.change_member(other, removed=False, **form.cleaned_data)
+            other = members.change_member(other, by=member.user, removed=False, **form.cleaned_data)
             can = "can" if other.screened else "cannot"
             messages.success(request, f"{other.name}'s role is {other.role}, and they {can} label.")
         else:

@@ -32,7 +32,7 @@ def load_sample_study() -> None:
         with own_jobs():
             start_import(project, kind, files)
     visitor = User.objects.filter(username=_VISITOR).first() or User.objects.create_user(_VISITOR)
-    members.add_member(project, visitor, Role.ADMIN, screened=True)
+    members.add_member(project, visitor, Role.ADMIN, by=None, screened=True)
 
 
 def context(request: HttpRequest) -> dict[str, bool]:

@@ -37,9 +37,12 @@ INSTALLED_APPS = [
     "drf_spectacular",
     "annotate.jobs",
     "annotate.projects",
+    "annotate.accounts",
     "annotate.logs",
     "annotate.labeling",
     "annotate.gold",
+    "annotate.screening",
+    "annotate.oversight",
 ]
 
 MIDDLEWARE = [
@@ -76,6 +79,7 @@ TEMPLATES = [
                 "django.templatetags.static",
                 "annotate.site.filters",
                 "annotate.site.inlining",
+                "annotate.site.navigation",
             ],
         },
     }
@@ -116,7 +120,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 1024**2
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "annotate.projects.tokens.BearerAuthentication",
+        "annotate.accounts.tokens.BearerAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
@@ -138,6 +142,7 @@ SPECTACULAR_SETTINGS = {
         "ImportKind": "annotate.logs.models.ImportKind",
         "JobState": "annotate.jobs.models.JobState",
         "AnnotationState": "annotate.labeling.models.State",
+        "ProjectState": "annotate.projects.models.ProjectState",
     },
 }
 

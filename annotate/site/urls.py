@@ -6,9 +6,12 @@ from annotate.site import demo, health
 
 urlpatterns = [
     path("", include("annotate.projects.urls")),
+    path("", include("annotate.accounts.urls")),
     path("", include("annotate.logs.urls")),
     path("", include("annotate.labeling.urls")),
     path("", include("annotate.gold.urls")),
+    path("", include("annotate.screening.urls")),
+    path("", include("annotate.oversight.urls")),
     path("healthz", health.healthz, name="healthz"),
     path("api/v1/schema/", SpectacularAPIView.as_view(), name="api-schema"),
 ]

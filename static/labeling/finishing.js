@@ -4,6 +4,7 @@ import { bind, composing, describe } from "../logs/keys.js";
 import { reader } from "../logs/reader.js";
 import { steps } from "../logs/steps.js";
 import { csrfToken, explain, request } from "../site/api.js";
+import { forget } from "../site/keep.js";
 import { fieldsOf } from "./combine.js";
 
 const byId = (id) => document.getElementById(id);
@@ -94,6 +95,7 @@ export function startFinishing(work, marks, activity) {
       const cancel = dialog.querySelector(".cancel");
       cancel.disabled = true;
       const reply = await request("POST", `${work.url}${action}/`, body);
+      if (reply.ok) forget(byId("skip-reason"));
       // Whoever has closed the dialog since may be typing, and must not be taken away.
       if (reply.ok && dialog.open) return goToNextLog();
       if (reply.ok) work.update(reply.data);

@@ -9,15 +9,22 @@ function say(element, text, within = element) {
   if (within.textContent !== text) within.textContent = text; // or a screen reader repeats it
 }
 
-function standing({ state, locked, lost_slot, skip_reason }) {
+function standing({ state, locked, trial, hindrance, returns, skip_reason }) {
   if (state === "skipped") return `You skipped this log: ${skip_reason}`;
+  if (trial && locked) return "This trial is over, so your marks can no longer change.";
   if (locked) {
     const counts = state === "draft" ? "This draft does not count." : "What you submitted counts.";
     return `You have seen this log’s results, so your labels are locked. ${counts}`;
   }
+  if (hindrance) return `${hindrance} What you type is still saved, but you cannot submit it now.`;
+  if (trial && state === "submitted") return "You have submitted this log of your trial.";
+  if (trial) return "This is a log of your trial. Label it as you would any other. Once submitted, it cannot be changed.";
   if (state === "submitted") return "You have submitted this log. You can still revise it.";
+  if (returns.length) {
+    const comments = returns.map(({ comment }) => `“${comment}”`).join("\n");
+    return `A reviewer asks you to look at this again. Your submitted version counts until you submit again.\n${comments}`;
+  }
   if (state === "revising") return "You are revising. Your submitted version counts until you submit again.";
-  if (lost_slot) return "Others have taken this log’s last slot. Your work is kept as a draft, and can be submitted if a slot opens.";
   return "";
 }
 
@@ -35,11 +42,12 @@ export function startStatus(work, marks) {
   }
 
   function showStanding() {
-    const { state, locked, editable } = work.annotation;
+    const { state, locked, editable, trial, guidelines_changed } = work.annotation;
     say(byId("standing"), standing(work.annotation));
     byId("submit").hidden = !editable;
-    byId("skip").hidden = state !== "draft" || locked;
-    byId("revise").hidden = state !== "submitted" || locked;
+    byId("skip").hidden = state !== "draft" || locked || trial;
+    byId("revise").hidden = state !== "submitted" || locked || trial;
+    byId("news").hidden = !(guidelines_changed && editable);
   }
 
   trouble.querySelector("button").onclick = () => marks.flush();

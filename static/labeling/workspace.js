@@ -2,7 +2,6 @@
 
 import { startReader } from "../logs/reader.js";
 import { request } from "../site/api.js";
-import "../site/keep.js";
 import { startActivity } from "./activity.js";
 import { startEditor } from "./editor.js";
 import { startFinishing } from "./finishing.js";

@@ -1,33 +1,58 @@
-// Keeps what is typed in a data-keep form through a reload or an expired sign-in.
+// Keeps what is typed in a data-keep form until the server has said that it is saved: through a
+// reload, a closed tab or an expired sign-in. Each account on this browser has its own copy.
 
-const saved = Boolean(document.querySelector(".flash.success"));
+const SENT = "rashomon:sent";
+const keyOf = (field) => `rashomon:kept:${document.documentElement.dataset.user}:${location.pathname}:${field.id || field.name}`;
+const keysOf = (form) => [...form.querySelectorAll("textarea")].map(keyOf);
 
-for (const field of document.querySelectorAll("[data-keep] textarea")) {
-  const key = `rashomon:${location.pathname}:${field.name}`;
+function attempt(action) {
   try {
-    if (saved) sessionStorage.removeItem(key);
-    const kept = sessionStorage.getItem(key);
-    if (kept !== null && kept !== field.value) {
-      field.value = kept;
-      const note = Object.assign(document.createElement("div"), {
-        className: "notice",
-        textContent: "This is what you typed earlier, and it is not saved yet. ",
-      });
-      const discard = Object.assign(document.createElement("button"), {
-        type: "button",
-        className: "link",
-        textContent: "Discard it",
-      });
-      discard.onclick = () => {
-        sessionStorage.removeItem(key);
-        field.value = field.defaultValue;
-        note.remove();
-      };
-      note.append(discard);
-      field.before(note);
-    }
-    field.addEventListener("input", () => sessionStorage.setItem(key, field.value));
+    action();
   } catch {
-    // Storage is blocked, and the form works as any other.
+    // Storage is blocked or full, and the form works as any other.
   }
+}
+
+// For a form that saves without leaving its page.
+export function forget(field) {
+  attempt(() => localStorage.removeItem(keyOf(field)));
+  if (field.previousElementSibling?.matches(".kept")) field.previousElementSibling.remove();
+}
+
+function restore(field) {
+  const kept = localStorage.getItem(keyOf(field));
+  if (kept === null || kept === field.value) return;
+  field.value = kept;
+  const note = Object.assign(document.createElement("div"), {
+    className: "notice kept",
+    textContent: "This is what you typed earlier, and it is not saved yet. ",
+  });
+  const discard = Object.assign(document.createElement("button"), {
+    type: "button",
+    className: "link",
+    textContent: "Discard it",
+  });
+  discard.onclick = () => {
+    forget(field);
+    field.value = field.defaultValue;
+  };
+  note.append(discard);
+  field.before(note);
+  field.closest("details")?.setAttribute("open", "");
+}
+
+attempt(() => {
+  const sent = JSON.parse(sessionStorage.getItem(SENT) ?? "[]");
+  sessionStorage.removeItem(SENT);
+  if (document.querySelector(".flash.success")) sent.forEach((key) => localStorage.removeItem(key));
+});
+
+for (const form of document.querySelectorAll("form[data-keep]")) {
+  for (const field of form.querySelectorAll("textarea")) {
+    attempt(() => restore(field));
+    field.addEventListener("input", () => attempt(() => localStorage.setItem(keyOf(field), field.value)));
+  }
+  form.addEventListener("submit", (event) => {
+    if (!event.defaultPrevented) attempt(() => sessionStorage.setItem(SENT, JSON.stringify(keysOf(form))));
+  });
 }

@@ -1,4 +1,3 @@
-import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
@@ -6,10 +5,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     initial = True
 
-    dependencies = [
-        ("logs", "0001_initial"),
-        ("projects", "0001_initial"),
-    ]
+    dependencies = []
 
     operations = [
         migrations.CreateModel(
@@ -42,6 +38,24 @@ class Migration(migrations.Migration):
                     "claimed_until",
                     models.DateTimeField(help_text="A draft holds a slot until then.", null=True),
                 ),
+                (
+                    "claim_epoch",
+                    models.PositiveIntegerField(default=0, help_text="Its author's, at the claim."),
+                ),
+                (
+                    "released",
+                    models.BooleanField(default=False, help_text="An admin took its slot away."),
+                ),
+                (
+                    "trial",
+                    models.BooleanField(
+                        default=False, help_text="For screening: no slot, and no vote."
+                    ),
+                ),
+                (
+                    "guidelines_version",
+                    models.PositiveIntegerField(default=0, help_text="When it was begun."),
+                ),
                 ("skip_reason", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
@@ -56,58 +70,7 @@ class Migration(migrations.Migration):
                 ),
                 ("active_seconds", models.FloatField(default=0)),
                 ("timed_until", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "log",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="annotations",
-                        to="logs.log",
-                    ),
-                ),
-                (
-                    "member",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="annotations",
-                        to="projects.member",
-                    ),
-                ),
             ],
-        ),
-        migrations.CreateModel(
-            name="Submission",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("marks", models.JSONField()),
-                ("imported", models.BooleanField(default=False)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "annotation",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="history",
-                        to="labeling.annotation",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["pk"],
-            },
-        ),
-        migrations.AddField(
-            model_name="annotation",
-            name="submission",
-            field=models.OneToOneField(
-                null=True,
-                on_delete=django.db.models.deletion.RESTRICT,
-                related_name="+",
-                to="labeling.submission",
-            ),
         ),
         migrations.CreateModel(
             name="Exposure",
@@ -119,29 +82,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "log",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="exposures",
-                        to="logs.log",
-                    ),
-                ),
-                (
-                    "member",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="exposures",
-                        to="projects.member",
-                    ),
-                ),
             ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("member", "log"), name="one_exposure")
-                ],
-            },
         ),
         migrations.CreateModel(
             name="Mark",
@@ -166,25 +107,65 @@ class Migration(migrations.Migration):
                         default=dict, help_text="The last revision that each tab made."
                     ),
                 ),
-                (
-                    "annotation",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="marks",
-                        to="labeling.annotation",
-                    ),
-                ),
             ],
             options={
                 "ordering": ["step"],
-                "constraints": [
-                    models.UniqueConstraint(fields=("annotation", "step"), name="one_mark")
-                ],
             },
         ),
-        migrations.AddConstraint(
-            model_name="annotation",
-            constraint=models.UniqueConstraint(fields=("log", "member"), name="one_reading_each"),
+        migrations.CreateModel(
+            name="Return",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("comment", models.TextField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Submission",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("marks", models.JSONField()),
+                ("imported", models.BooleanField(default=False)),
+                (
+                    "requested",
+                    models.BooleanField(
+                        default=False, help_text="A reviewer asked for this revision."
+                    ),
+                ),
+                (
+                    "guidelines_version",
+                    models.PositiveIntegerField(help_text="None if imported.", null=True),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="WorkDay",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("day", models.DateField()),
+                ("seconds", models.FloatField(default=0)),
+            ],
         ),
     ]

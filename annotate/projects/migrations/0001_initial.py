@@ -26,7 +26,26 @@ class Migration(migrations.Migration):
                 ),
                 ("slug", models.SlugField(allow_unicode=True, max_length=60, unique=True)),
                 ("name", models.CharField(max_length=120)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("active", "Active"),
+                            ("paused", "Paused"),
+                            ("archived", "Archived"),
+                        ],
+                        default="active",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "deleted",
+                    models.BooleanField(
+                        default=False, help_text="Out of reach, until a job erases it."
+                    ),
+                ),
                 ("guidelines", models.TextField(blank=True)),
+                ("guidelines_version", models.PositiveIntegerField(default=0)),
                 (
                     "annotators_per_log",
                     models.PositiveSmallIntegerField(
@@ -141,7 +160,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Token",
+            name="Event",
             fields=[
                 (
                     "id",
@@ -149,17 +168,45 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("digest", models.CharField(max_length=64, unique=True)),
+                ("project_name", models.CharField(blank=True, max_length=120)),
+                (
+                    "topic",
+                    models.CharField(
+                        choices=[
+                            ("roles", "Roles"),
+                            ("screening", "Screening"),
+                            ("reveals", "Reveals"),
+                            ("downloads", "Downloads"),
+                            ("deletions", "Deletions"),
+                            ("assignment", "Assignment"),
+                            ("settings", "Settings"),
+                            ("accounts", "Accounts"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "actor",
+                    models.CharField(
+                        blank=True, help_text="Empty for the operator.", max_length=150
+                    ),
+                ),
+                ("text", models.TextField()),
+                ("note", models.TextField(blank=True, help_text="The reason that the actor gave.")),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
-                    "user",
+                    "project",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="tokens",
-                        to=settings.AUTH_USER_MODEL,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="events",
+                        to="projects.project",
                     ),
                 ),
             ],
+            options={
+                "ordering": ["-pk"],
+            },
         ),
         migrations.CreateModel(
             name="Member",
@@ -187,12 +234,38 @@ class Migration(migrations.Migration):
                 (
                     "screening",
                     models.CharField(
-                        choices=[("pending", "Pending"), ("waived", "Waived")],
+                        choices=[
+                            ("pending", "Pending"),
+                            ("passed", "Passed"),
+                            ("waived", "Waived"),
+                        ],
                         default="pending",
                         max_length=10,
                     ),
                 ),
+                ("suspended", models.BooleanField(default=False)),
                 ("removed", models.BooleanField(default=False)),
+                (
+                    "left_out",
+                    models.BooleanField(default=False, help_text="Their labels are no votes."),
+                ),
+                (
+                    "cap",
+                    models.PositiveIntegerField(
+                        help_text="The most logs that they are given.", null=True
+                    ),
+                ),
+                (
+                    "claim_epoch",
+                    models.PositiveIntegerField(
+                        default=0,
+                        help_text="Rises when they lose the right to label, which ends their claims.",
+                    ),
+                ),
+                (
+                    "guidelines_seen",
+                    models.PositiveIntegerField(default=0, help_text="0 before their first log."),
+                ),
                 ("joined_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "user",
@@ -219,6 +292,37 @@ class Migration(migrations.Migration):
                     models.UniqueConstraint(
                         fields=("project", "pseudonym"), name="one_member_a_pseudonym"
                     ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Guidelines",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("version", models.PositiveIntegerField()),
+                ("text", models.TextField(blank=True)),
+                ("categories", models.JSONField()),
+                ("note", models.TextField(blank=True, help_text="What changed, and why.")),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="versions",
+                        to="projects.project",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-version"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("project", "version"), name="one_version")
                 ],
             },
         ),

@@ -30,21 +30,23 @@ def command(
     start()
     from django.db import transaction
 
-    from annotate.projects import accounts, members, queries
+    from annotate.projects import members, queries, users
     from annotate.projects.models import Role
 
     with transaction.atomic():
-        user, outcome = accounts.put_user(name, password, site_admin=not project and bool(role))
+        user, outcome = users.put_user(name, password, site_admin=not project and bool(role))
         if project:
             study = queries.named_project(project)
             current = study.members.filter(user=user).values_list("role", flat=True).first()
             chosen = Role(role or current or Role.ANNOTATOR)
-            member = members.add_member(study, user, chosen, screened=skip_screening)
+            member = members.add_member(study, user, chosen, by=None, screened=skip_screening)
             can = "can label" if member.screened else "is not screened, so cannot label"
+            if member.screened and not member.may_label:
+                can = "cannot label until an admin allows it again"
             outcome += f" In {study.slug}, {name} is {member.role} {member.pseudonym} and {can}."
     click.echo(outcome)
     try:
         if password:
-            accounts.require_strong(password, name)
+            users.require_strong(password, name)
     except Invalid as weakness:
         click.echo(f"warning: {weakness.message}", err=True)

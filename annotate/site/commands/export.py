@@ -11,6 +11,7 @@ import click
 
 from annotate.refusals import Refusal
 from annotate.site.commands.progress import progress_bar
+from annotate.site.commands.reporting import report_left_out_labels
 from annotate.site.startup import start
 
 
@@ -42,8 +43,11 @@ def command(project: str, output: Path, format: str, min_annotators: int | None)
     if output.suffix.lower() in (".csv", ".tsv", ".xlsx", ".parquet"):
         click.echo(f"warning: {output} holds JSON Lines, whatever its name.", err=True)
     click.echo(f"Logs written: {written:,}.", err=True)
-    for reason, count in exports.contents(study.logs.all(), least, written).left_out.items():
+    exports.record_download(study, None, written)
+    contents = exports.contents(study, study.logs.all(), least, written)
+    for reason, count in contents.left_out.items():
         click.echo(f"Left out: {count:,} ({reason}).", err=True)
+    report_left_out_labels(contents.left_out_annotators)
 
 
 @contextmanager

@@ -18,3 +18,8 @@ def harmless(text: str) -> str:
 def report(problem: Problem) -> None:
     """Print an error or a warning to standard error."""
     click.echo(f"{problem.severity}: {harmless(str(problem))}", err=True)
+
+
+def report_left_out_labels(annotations: dict[str, int]) -> None:
+    for pseudonym, count in annotations.items():
+        click.echo(f"Annotations left out by an admin: {count:,} (of {pseudonym}).", err=True)

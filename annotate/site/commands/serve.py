@@ -14,7 +14,7 @@ def command(host: str, port: int) -> None:
     from django.conf import settings
     from django.urls import reverse
 
-    from annotate.projects.accounts import setup_token
+    from annotate.accounts.first_admin import setup_token
     from annotate.site.server import serve
 
     def announce(address: str) -> None:

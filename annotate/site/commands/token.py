@@ -11,8 +11,8 @@ from annotate.site.startup import start
 def command(name: str) -> None:
     """Print a new API token for a user. It cannot be shown again."""
     start()
-    from annotate.projects.accounts import find_user
-    from annotate.projects.tokens import issue_token
+    from annotate.accounts.tokens import issue_token
+    from annotate.projects.users import find_user
 
     user = find_user(name)
     if user is None:

@@ -82,7 +82,7 @@ def test_a_draft_is_no_vote(study):
 def test_removing_annotators_changes_no_label_and_no_statistic(example):
     before = example.researcher.download(), statistics.fresh_agreement(example.project)
     for person in (example.ann, example.bob):
-        members.change_member(person.member, removed=True)
+        members.change_member(person.member, by=None, removed=True)
     assert (example.researcher.download(), statistics.fresh_agreement(example.project)) == before
 
 

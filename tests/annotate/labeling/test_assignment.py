@@ -87,7 +87,7 @@ def test_work_that_arrives_after_its_slot_has_gone_is_kept_as_a_draft(study):
     assert study.ann.mark(late, 4, reason="Still thinking").status_code == 200
     assert study.ann.call("POST", f"{late}submit/").json()["code"] == "no_slot"
     kept = study.ann.call("GET", late).json()
-    assert (kept["state"], kept["lost_slot"]) == ("draft", True)
+    assert (kept["state"], "last slot" in kept["hindrance"]) == ("draft", True)
     assert kept["marks"][0]["reason"] == "Still thinking"
     assert study.log("one").submitted == 3
 
@@ -143,7 +143,7 @@ def test_removing_someone_frees_their_claim(study):
     study.set(annotators_per_log=1)
     study.add_logs("one")
     draft = study.ann.claim()
-    members.change_member(study.ann.member, removed=True)
+    members.change_member(study.ann.member, by=None, removed=True)
     assert offered(study.bob) == "one"
     assert study.ann.call("GET", draft).status_code == 404
 
@@ -151,7 +151,7 @@ def test_removing_someone_frees_their_claim(study):
 def test_someone_whose_waiver_is_withdrawn_keeps_their_text_but_cannot_vote(study):
     study.add_logs("one")
     draft = study.ann.claim()
-    members.change_member(study.ann.member, screened=False)
+    members.change_member(study.ann.member, by=None, screened=False)
     assert study.ann.mark(draft, 1).status_code == 200
     assert study.ann.call("POST", f"{draft}submit/").status_code == 403
 
@@ -160,10 +160,10 @@ def test_someone_who_is_reinstated_does_not_push_out_whoever_took_their_place(st
     study.set(annotators_per_log=1)
     study.add_logs("one")
     study.ann.claim()
-    members.change_member(study.ann.member, screened=False)
+    members.change_member(study.ann.member, by=None, screened=False)
     run_jobs()
     taken = study.bob.claim()
-    members.change_member(study.ann.member, screened=True)
+    members.change_member(study.ann.member, by=None, screened=True)
     assert study.bob.call("POST", f"{taken}submit/").status_code == 200
 
 

@@ -66,12 +66,13 @@ def test_a_log_labelled_after_a_download_was_asked_for_stays_out_of_it(study, le
     assert lead.call("GET", f"exports/{started['id']}/").json()["contents"] == {
         "logs": 1,
         "left_out": {"completed after the export was asked for": 1},
+        "left_out_annotators": {},
     }
 
 
 def test_what_someone_saw_before_being_screened_is_never_offered_to_them(study, lead):
     assert study.researcher.call("GET", "results/one/").status_code == 200
-    members.change_member(study.researcher.member, role=Role.ANNOTATOR, screened=True)
+    members.change_member(study.researcher.member, by=None, role=Role.ANNOTATOR, screened=True)
     assert study.researcher.call("POST", "next/").json()["log"] == "two"
 
 

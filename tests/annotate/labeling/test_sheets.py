@@ -75,6 +75,8 @@ def test_imported_labels_may_exceed_the_target(study):
         "complete": 1,
         "annotations": 3,
         "wanted": 6,
+        "extra": 0,
+        "retired": 0,
     }
 
 
@@ -86,7 +88,7 @@ def test_naming_an_account_in_a_sheet_gives_it_no_access(study):
 def test_someone_named_in_a_sheet_who_later_joins_is_not_given_that_log_again(study):
     study.add_labels("one,Tom,1,,r\n")
     tom = Person("tom")
-    members.add_member(study.project, tom.user, Role.ANNOTATOR, screened=True)
+    members.add_member(study.project, tom.user, Role.ANNOTATOR, by=None, screened=True)
     assert tom.call("POST", "next/").json()["log"] == "two"
 
 

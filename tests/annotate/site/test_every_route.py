@@ -1,7 +1,5 @@
 """Walks every route, with every method, in every role, looking for what must not be seen."""
 
-from dataclasses import dataclass, field
-
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
@@ -12,84 +10,12 @@ from annotate.gold.models import Export, MergedText
 from annotate.labeling.models import Annotation
 from annotate.projects import members
 from annotate.projects.models import Role
+from tests.routes import ROUTES
+from tests.routes.table import EVERYONE, MARKERS, MEMBERS, RESULTS
 from tests.scripted_model import ScriptedModel
-from tests.study import PASSWORD, a_file, a_log, lines, run_jobs
+from tests.study import a_file, a_log, lines, run_jobs
 
-VOTES = ["PEER-REASON", "PEER-ACTION", "PEER-QUOTE", "SHEET-REASON", "MERGED-GOLD"]
-RESULTS = [*VOTES, "REFERENCE-REASON", "PEER-SKIP"]
-MARKERS = [*RESULTS, "PEER-DRAFT", "PEER-UNMARKED"]
-
-ADMINS = {"admin", "blind_admin"}
-SIGHTED = {"admin", "reviewer", "researcher"}
-STAFF = ADMINS | SIGHTED
-SCREENED = {"ann", "blind_admin"}
-MEMBERS = STAFF | {"ann", "newcomer"}
-SIGNED_IN = MEMBERS | {"outsider", "removed"}
-EVERYONE = SIGNED_IN | {"anonymous"}
 METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"]
-
-
-@dataclass
-class Route:
-    allowed: dict
-    """For each method, the roles whose request succeeds."""
-    body: dict = field(default_factory=dict)
-    reveals: dict = field(default_factory=dict)
-    """For each method, the roles who are shown results."""
-
-
-ROUTES = {
-    "healthz": Route({"GET": EVERYONE}),
-    "api-schema": Route({"GET": EVERYONE}),
-    "login": Route({"GET": EVERYONE, "POST": EVERYONE, "PUT": EVERYONE}),
-    "logout": Route({"POST": SIGNED_IN}),
-    "password": Route({"GET": SIGNED_IN, "POST": SIGNED_IN, "PUT": SIGNED_IN}),
-    "first-admin": Route({}),
-    "projects": Route({"GET": SIGNED_IN}),
-    "new-project": Route({"GET": ADMINS, "POST": ADMINS}, {"name": "New", "preset": "none"}),
-    "project": Route({"GET": MEMBERS}),
-    "settings": Route({"GET": ADMINS, "POST": ADMINS}, {"name": "N", "annotators_per_log": 3}),
-    "members": Route({"GET": ADMINS, "POST": ADMINS}, {"name": "outsider", "role": "admin"}),
-    "member": Route({"POST": ADMINS}, {"role": "admin"}),
-    "logs": Route({"GET": STAFF}),
-    "log": Route({"GET": STAFF}),
-    "steps": Route({"GET": STAFF | {"ann"}}),
-    "imports": Route({"GET": ADMINS}),
-    "import": Route({"GET": ADMINS}),
-    "undo-import": Route({"POST": ADMINS}),
-    "next": Route({"POST": SCREENED}),
-    "work": Route({"GET": MEMBERS}),
-    "workspace": Route({"GET": {"ann"}}),
-    "results": Route({"GET": STAFF}),
-    "log-results": Route({"GET": STAFF, "POST": STAFF}, reveals={"GET": SIGHTED, "POST": STAFF}),
-    "exports": Route({"POST": STAFF}, {"min_annotators": 1}),
-    "export": Route({"GET": {"researcher"}}),
-    "export-file": Route({"GET": {"researcher"}}, reveals={"GET": {"researcher"}}),
-    "api-projects": Route({"GET": SIGNED_IN, "POST": ADMINS}, {"name": "New"}),
-    "api-project": Route({"GET": MEMBERS, "PATCH": ADMINS}, {"name": "Renamed"}),
-    "api-members": Route({"GET": ADMINS, "POST": ADMINS}, {"name": "eve", "password": PASSWORD}),
-    "api-member": Route({"PATCH": ADMINS}, {"role": "admin"}),
-    "api-logs": Route({"GET": STAFF}),
-    "api-log": Route({"GET": STAFF | {"ann"}}),
-    "api-progress": Route({"GET": STAFF}),
-    "api-imports": Route({"POST": ADMINS}),
-    "api-import": Route({"GET": ADMINS, "DELETE": ADMINS}),
-    "api-next": Route({"POST": SCREENED}),
-    "api-work": Route({"GET": MEMBERS}),
-    "api-annotation": Route({"GET": {"ann"}}),
-    "api-history": Route({"GET": {"ann"}}),
-    "api-mark": Route({"PUT": {"ann"}, "DELETE": {"ann"}}, {"reason": "r", "ideal_action": "a"}),
-    "api-submit": Route({"POST": {"ann"}}),
-    "api-skip": Route({"POST": {"ann"}}, {"reason": "r"}),
-    "api-revise": Route({"POST": {"ann"}}),
-    "api-activity": Route({"POST": {"ann"}}),
-    "api-agreement": Route({"GET": STAFF}),
-    "api-results": Route({"GET": SIGHTED, "POST": STAFF}, reveals={"GET": SIGHTED, "POST": STAFF}),
-    "api-score": Route({"POST": SIGHTED}),
-    "api-exports": Route({"POST": SIGHTED}, {"min_annotators": 1}),
-    "api-export": Route({"GET": {"researcher"}}),
-    "api-export-file": Route({"GET": {"researcher"}}, reveals={"GET": {"researcher"}}),
-}
 
 
 def patterns(resolver=None):
@@ -118,7 +44,9 @@ def planted(study, settings, monkeypatch):
     merged.save()
     study.researcher.download(min_annotators=1)
     study.add_logs(a_log("spare", references=[{"step": 1, "reason": "REFERENCE-REASON"}]))
-    members.change_member(study.removed.member, removed=True)
+    members.change_member(study.removed.member, by=None, removed=True)
+    study.suspended = study.join("suspended", Role.ADMIN)
+    members.change_member(study.suspended.member, by=None, suspended=True)
     return study
 
 
@@ -134,7 +62,7 @@ def address(name, study, annotation):
         "annotation_id": annotation.pk,
         "id": annotation.pk,
         "step": 1,
-    }
+    } | ROUTES[name].values(study)
     return reverse(name, kwargs={key: values[key] for key in pattern.pattern.converters})
 
 
@@ -145,6 +73,7 @@ def send(study, role, name, method, url):
         if role != "anonymous":
             client.force_login(getattr(study, role).user)
         body = ROUTES[name].body
+        body = body(study) if callable(body) else body
         if method == "GET":
             reply = client.get(url, {"start": 0, "count": 9, "whole": "true"})
         elif (name, method) == ("api-imports", "POST"):
@@ -172,7 +101,9 @@ def test_every_route_is_walked():
 @pytest.mark.parametrize("name", ROUTES)
 def test_a_route_admits_only_its_roles_and_shows_results_only_where_it_should(planted, name):
     route = ROUTES[name]
-    url = address(name, planted, planted.ann.member.annotations.get())
+    own = planted.ann.member.annotations.get()
+    route.plant(planted)
+    url = address(name, planted, own)
     for method in METHODS:
         replies = {role: send(planted, role, name, method, url) for role in EVERYONE}
         admitted = {role for role, (succeeded, _, _) in replies.items() if succeeded}
@@ -182,7 +113,7 @@ def test_a_route_admits_only_its_roles_and_shows_results_only_where_it_should(pl
         for role, (_, status, text) in replies.items():
             seen = [marker for marker in MARKERS if marker in text]
             if role in route.reveals.get(method, ()):
-                assert set(VOTES) <= set(seen) <= set(RESULTS), (method, role)
+                assert set(route.shows) <= set(seen) <= {*route.shows, *RESULTS}, (method, role)
             else:
                 assert seen == [], (method, role)
             if role in ("outsider", "removed") and ("/study/" in url or "/annotations/" in url):

@@ -10,7 +10,7 @@ def test_the_openapi_schema_is_valid_and_needs_no_guesswork(client):
     call_command("spectacular", "--validate", "--fail-on-warn", stdout=io.StringIO())
     schema = client.get("/api/v1/schema/", {"format": "json"}).json()
     assert set(schema["paths"]["/api/v1/projects/{slug}/next/"]["post"]["responses"]) == {
-        *("200", "204", "403")
+        *("200", "204", "403", "409")
     }
     assert schema["components"]["securitySchemes"]["token"]["scheme"] == "bearer"
 

@@ -1,17 +1,10 @@
-"""Accounts, and the link that creates the first one."""
-
-from datetime import timedelta
+"""Finding and creating accounts."""
 
 from django.contrib.auth.password_validation import validate_password
-from django.core import signing
 from django.core.exceptions import ValidationError
-from django.db import connection, transaction
 
 from annotate.projects.models import User
-from annotate.refusals import Invalid, NotFound
-
-_SETUP = "first-admin"
-_SETUP_LIFE = timedelta(days=1)
+from annotate.refusals import Invalid
 
 
 def find_user(name: str) -> User | None:
@@ -56,30 +49,3 @@ def require_strong(password: str, name: str) -> None:
         validate_password(password, User(username=name))
     except ValidationError as error:
         raise Invalid("password", " ".join(error.messages)) from None
-
-
-def setup_token() -> str | None:
-    """What lets its holder create the site admin, for as long as there is none."""
-    return None if _has_site_admin() else signing.dumps("admin", salt=_SETUP)
-
-
-def require_setup_token(token: str) -> None:
-    if _has_site_admin():
-        raise NotFound("This link has been used. Sign in instead.")
-    try:
-        signing.loads(token, salt=_SETUP, max_age=_SETUP_LIFE)
-    except signing.BadSignature:
-        raise NotFound("This link is not valid. Restart the server to get a new one.") from None
-
-
-def create_first_admin(token: str, name: str, password: str) -> User:
-    with transaction.atomic():
-        if connection.vendor == "postgresql":  # there is no row yet to lock
-            connection.cursor().execute("LOCK TABLE projects_user IN SHARE ROW EXCLUSIVE MODE")
-        require_setup_token(token)
-        require_strong(password, name)
-        return create_user(name, password, site_admin=True)
-
-
-def _has_site_admin() -> bool:
-    return User.objects.filter(is_superuser=True).exists()

@@ -8,7 +8,8 @@ from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 
-from annotate.projects.models import Token, User
+from annotate.accounts.models import Token
+from annotate.projects.models import User
 
 
 def issue_token(user: User) -> str:

@@ -1,0 +1,1 @@
+"""Getting in: sign-in, invitations, password resets and API tokens."""

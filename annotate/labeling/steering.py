@@ -1,0 +1,130 @@
+"""How an admin steers who labels what."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.db.models.functions import Greatest
+
+from annotate.labeling import slots
+from annotate.labeling.assignment import unseen_logs
+from annotate.labeling.locks import lock_annotation, lock_log, lock_logs, lock_member
+from annotate.labeling.models import UNTIL_RELEASED, Annotation, State
+from annotate.labeling.services import votes_changed
+from annotate.logs.models import Log
+from annotate.projects import audit, members
+from annotate.projects.models import Member, Topic
+from annotate.refusals import Conflict
+
+PRIORITIES = {1: "high", 0: "normal", -1: "low"}
+_MOST_EXTRA = 1000
+_LOGS_A_QUERY = 2000
+_LOGS_NAMED = 5
+
+
+def steer_logs(
+    by: Member,
+    logs: QuerySet[Log],
+    *,
+    priority: int | None = None,
+    retired: bool | None = None,
+    extra_opinion: bool | None = None,
+) -> int:
+    """`extra_opinion` asks for one more, or with False withdraws those not yet submitted."""
+    enough = by.project.annotators_per_log
+    with transaction.atomic():
+        log_ids = lock_logs(logs)
+        for start in range(0, len(log_ids), _LOGS_A_QUERY):
+            chunk = Log.objects.filter(pk__in=log_ids[start : start + _LOGS_A_QUERY])
+            if priority is not None:
+                chunk.update(priority=priority)
+            if retired is not None:
+                labelled = chunk.filter(label_version__gt=0).exclude(retired=retired)
+                votes_changed(list(labelled.values_list("pk", flat=True)))
+                chunk.update(retired=retired)
+            beyond = F("submitted") - enough  # imported labels may have passed the target
+            if extra_opinion:
+                room = chunk.filter(extra_opinions__lt=_MOST_EXTRA)
+                room.update(extra_opinions=Greatest("extra_opinions", beyond) + 1)
+            elif extra_opinion is False:
+                chunk.filter(extra_opinions__gt=beyond).update(extra_opinions=Greatest(beyond, 0))
+        deeds = {
+            f"Set the priority to {PRIORITIES[priority or 0]} on": priority is not None,
+            "Retired": retired,
+            "Restored": retired is False,
+            "Asked for an extra opinion on": extra_opinion,
+            "Withdrew the open extra opinions on": extra_opinion is False,
+        }
+        for deed in (deed for deed, done in deeds.items() if done and log_ids):
+            audit.record(Topic.ASSIGNMENT, by.user, by.project, f"{deed} {_names(log_ids)}.")
+    return len(log_ids)
+
+
+def assign(by: Member, member: Member, log: Log) -> Annotation:
+    """The log waits for them however long they take, until an admin releases it."""
+    with transaction.atomic():
+        lock_member(member)
+        log = lock_log(log.pk)
+        draft = member.annotations.filter(log=log).first() or Annotation(member=member, log=log)
+        if draft.pk:
+            lock_annotation(draft)
+        if cause := _why_not_assignable(draft, log):
+            raise Conflict(cause, code="not_assignable")
+        if not draft.assigned:
+            slots.claim(draft, UNTIL_RELEASED)
+            text = f"Assigned {log.name} to {member.name}."
+            audit.record(Topic.ASSIGNMENT, by.user, by.project, text)
+    return draft
+
+
+def release(by: Member, member: Member, log: Log) -> None:
+    """Their draft is kept, and gets no slot again unless the log is assigned to them."""
+    with transaction.atomic():
+        draft = member.annotations.filter(log=log, trial=False).first()
+        if draft:
+            lock_annotation(draft)
+        if draft is None or draft.state != State.DRAFT:
+            raise Conflict(f"{member.name} has no draft of {log.name}.", code="not_held")
+        if not draft.released:
+            draft.released, draft.claimed_until = True, None
+            draft.save(update_fields=["released", "claimed_until"])
+            text = f"Released {log.name} from {member.name}."
+            audit.record(Topic.ASSIGNMENT, by.user, by.project, text)
+
+
+def leave_out(by: Member, member: Member, left_out: bool, reason: str = "") -> Member:
+    """Their logs are offered again. Counting their labels again may pass those logs' targets."""
+    with transaction.atomic():
+        with members.changing(member) as member:
+            changed, member.left_out = member.left_out != left_out, left_out
+        if changed:
+            theirs = member.annotations.filter(trial=False, submission__isnull=False)
+            votes_changed(lock_logs(by.project.logs.filter(pk__in=theirs.values("log"))))
+            where = "Left the labels of {} out of" if left_out else "Put the labels of {} back in"
+            text = f"{where.format(member.name)} the gold."
+            audit.record(Topic.ROLES, by.user, by.project, text, reason)
+    return member
+
+
+def _why_not_assignable(draft: Annotation, log: Log) -> str | None:
+    member = draft.member
+    if not member.may_label or member.user_id is None:
+        return f"{member.name} may not label at present."
+    if log.retired:
+        return f"{log.name} is retired. Restore it first."
+    if draft.pk and (draft.trial or draft.state != State.DRAFT):
+        return f"{member.name} has already had {log.name}."
+    if draft.locked or not (draft.pk or unseen_logs(member).filter(pk=log.pk).exists()):
+        return f"{member.name} has seen the results or the key of {log.name}."
+    if slots.free_slots(member.project, log, slots.live_claims().exclude(member=member)) < 1:
+        return f"{log.name} has no open slot. Release one, or ask for an extra opinion."
+    if not draft.claimed and slots.at_cap(member):
+        return f"{member.name} has reached their cap. Raise it first."
+    return None
+
+
+def _names(log_ids: Sequence[int]) -> str:
+    first = Log.objects.filter(pk__in=log_ids[:_LOGS_NAMED]).order_by("pk")
+    names = ", ".join(first.values_list("name", flat=True))
+    rest = len(log_ids) - _LOGS_NAMED
+    return f"{names} and {rest:,} more" if rest > 0 else names

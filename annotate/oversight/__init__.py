@@ -1,0 +1,1 @@
+"""How a study is going, and who has done what."""

@@ -1,0 +1,1 @@
+"""The two rounds that decide who may label."""
