@@ -1,8 +1,9 @@
 from django.urls import path
 
-from annotate.labeling import api, views
+from annotate.labeling import api, steering_api, steering_views, views
 
 _PROJECT = "api/v1/projects/<str:slug>"
+_MEMBER = "<str:slug>/members/<int:member_id>"
 _ANNOTATION = "api/v1/annotations/<int:id>"
 
 urlpatterns = [
@@ -12,6 +13,13 @@ urlpatterns = [
     path("projects/<str:slug>/work/<int:annotation_id>/", views.workspace, name="workspace"),
     path("projects/<str:slug>/logs/<int:log_id>/", views.read_log, name="log"),
     path("projects/<str:slug>/logs/<int:log_id>/steps/", views.steps, name="steps"),
+    path("projects/<str:slug>/assignment/", steering_views.assignment, name="assignment"),
+    path(f"projects/{_MEMBER}/release/", steering_views.release, name="release"),
+    path(f"projects/{_MEMBER}/labels/", steering_views.leave_out, name="leave-out"),
+    path(f"api/v1/projects/{_MEMBER}/labels/", steering_api.Labels.as_view(), name="api-leave-out"),
+    path(f"{_PROJECT}/assignment/", steering_api.Assignment.as_view(), name="api-assignment"),
+    path(f"{_PROJECT}/assignment/assign/", steering_api.Assign.as_view(), name="api-assign"),
+    path(f"{_PROJECT}/assignment/release/", steering_api.Release.as_view(), name="api-release"),
     path(f"{_PROJECT}/next/", api.Next.as_view(), name="api-next"),
     path(f"{_PROJECT}/annotations/", api.OwnWork.as_view(), name="api-work"),
     path(f"{_PROJECT}/logs/<path:log_id>/", api.OneLog.as_view(), name="api-log"),

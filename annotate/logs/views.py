@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -8,26 +10,28 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from annotate.logs import imports, queries
 from annotate.logs.forms import LogFilter
 from annotate.projects.access import Needs, project_page
+from annotate.projects.forms import cleaned
 from annotate.projects.models import Member
-from annotate.refusals import Refusal
 
 _PAGE = 50
 
 
 @project_page(Needs.STAFF)
 def log_list(request: HttpRequest, member: Member) -> HttpResponse:
-    form = LogFilter(request.GET)
-    if not form.is_valid():
-        raise Refusal(" ".join(f"{name}: {causes[0]}" for name, causes in form.errors.items()))
-    logs = queries.search_logs(member.project, **form.cleaned_data)
-    context = {
+    return render(request, "logs/list.html", listing(request, member))
+
+
+def listing(request: HttpRequest, member: Member) -> dict[str, Any]:
+    """A page of the logs that the address asks for, and what its filter bar needs."""
+    filters = cleaned(LogFilter(request.GET))
+    logs = queries.search_logs(member.project, **filters)
+    return {
         "page": Paginator(logs, _PAGE).get_page(request.GET.get("page")),
-        "filters": form.cleaned_data,
-        "filtered": any(form.cleaned_data.values()),
+        "filters": filters,
+        "filtered": any(filters.values()),
         "splits": queries.splits_of(member.project),
         "states": queries.STATES,
     }
-    return render(request, "logs/list.html", context)
 
 
 @ensure_csrf_cookie

@@ -5,10 +5,10 @@ from typing import Any
 from django import forms
 from django.conf import settings
 
-from annotate.projects.models import Project, Role
+from annotate.projects.models import Project, ProjectState, Role
 from annotate.projects.presets import DEFAULT_PRESET, PRESETS, CategoryText
 from annotate.projects.queries import offered_categories
-from annotate.refusals import Conflict, Invalid
+from annotate.refusals import Conflict, Invalid, Refusal
 from attribution.formats import clean_text
 
 NEW_PASSWORD = forms.PasswordInput({"autocomplete": "new-password"})
@@ -25,6 +25,17 @@ def refusals_on(form: forms.BaseForm) -> Iterator[None]:
         form.add_error(refusal.field if refusal.field in form.fields else None, refusal.message)
     except Conflict as refusal:
         form.add_error(None, refusal.message)
+
+
+def complaints(form: forms.BaseForm) -> str:
+    return " ".join(f"{name}: {causes[0]}" for name, causes in form.errors.items())
+
+
+def cleaned(form: forms.BaseForm) -> dict[str, Any]:
+    """For a form that holds nothing typed at length, and so need not be shown again."""
+    if not form.is_valid():
+        raise Refusal(complaints(form))
+    return form.cleaned_data
 
 
 class TypedField(forms.CharField):
@@ -102,14 +113,33 @@ class SettingsForm(forms.Form):
         return changes | {"categories": listed + added}
 
 
-class MemberForm(forms.Form):
-    role = forms.ChoiceField(choices=Role.choices, initial=Role.ANNOTATOR)
-    screened = forms.BooleanField(label="Waive screening, so that they can label", required=False)
+class StateForm(forms.Form):
+    state = forms.ChoiceField(choices=ProjectState.choices)
+    back = forms.ChoiceField(choices=[("assignment", "")], required=False)
 
 
-class NewMemberForm(MemberForm):
-    field_order = ["name", "password"]
+class DeleteForm(forms.Form):
+    name = forms.CharField(
+        label="Type the project’s name", widget=forms.TextInput({"autocomplete": "off"})
+    )
 
+
+class MemberChangeForm(forms.Form):
+    """Each card of a member's page sends only its own fields."""
+
+    role = forms.ChoiceField(choices=Role.choices, required=False)
+    cap = forms.IntegerField(required=False, min_value=1, max_value=10**6)
+    screened = forms.NullBooleanField()
+    suspended = forms.NullBooleanField()
+    removed = forms.NullBooleanField()
+    reason = TypedField()
+
+    def changes(self) -> dict[str, Any]:
+        changes = self.cleaned_data | {"role": self.cleaned_data["role"] or None}
+        return changes | {"cap": changes["cap"] or 0} if "cap" in self.data else changes
+
+
+class NewMemberForm(forms.Form):
     name = forms.CharField(label="Username", widget=forms.TextInput({"autocomplete": "off"}))
     password = forms.CharField(
         label="First password",
@@ -118,3 +148,5 @@ class NewMemberForm(MemberForm):
         widget=NEW_PASSWORD,
         help_text="Only for someone who has no account yet. They can change it once signed in.",
     )
+    role = forms.ChoiceField(choices=Role.choices, initial=Role.ANNOTATOR)
+    screened = forms.BooleanField(label="Waive screening, so that they can label", required=False)

@@ -6,8 +6,8 @@ from django.shortcuts import redirect, render
 
 from annotate.projects import guidelines
 from annotate.projects.access import Needs, project_page
+from annotate.projects.forms import cleaned
 from annotate.projects.models import Member
-from annotate.refusals import Refusal
 
 
 class _Read(forms.Form):
@@ -18,10 +18,7 @@ class _Read(forms.Form):
 def news(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     if request.method == "POST":
-        form = _Read(request.POST)
-        if not form.is_valid():
-            raise Refusal("Say which version of the guidelines you have read.")
-        guidelines.acknowledge(member, form.cleaned_data["version"])
+        guidelines.acknowledge(member, cleaned(_Read(request.POST))["version"])
         if "label" in request.POST:  # the same POST goes on to claim a log
             return redirect("next", project.slug, preserve_request=True)
         return redirect(project)

@@ -6,7 +6,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.fields import ListField
 
-from annotate.projects.models import Member, Project, Role
+from annotate.projects.models import Guidelines, Member, Project, ProjectState, Role
 from annotate.projects.presets import DEFAULT_PRESET, PRESETS
 from annotate.projects.queries import offered_categories
 from attribution.formats import clean_text
@@ -91,6 +91,20 @@ class NewProject(ProjectOptions):
 class ProjectChange(ProjectOptions):
     name = serializers.CharField(required=False, max_length=120)
     categories = CategorySerializer(many=True, required=False)
+    guidelines_note = TypedText(required=False, help_text="Shown with what has changed.")
+    state = serializers.ChoiceField(ProjectState.choices, required=False)
+
+
+class GuidelinesSerializer(serializers.ModelSerializer[Guidelines]):
+    categories = CategorySerializer(many=True)
+
+    class Meta:
+        model = Guidelines
+        fields = ["version", "text", "categories", "note", "created_at"]
+
+
+class GuidelinesRead(Input):
+    version = serializers.IntegerField(min_value=1, max_value=10**9)
 
 
 class MemberSerializer(serializers.ModelSerializer[Member]):
@@ -98,7 +112,19 @@ class MemberSerializer(serializers.ModelSerializer[Member]):
 
     class Meta:
         model = Member
-        fields = ["id", "name", "pseudonym", "role", "screened", "removed", "can_sign_in"]
+        fields = [
+            "id",
+            "name",
+            "pseudonym",
+            "role",
+            "screened",
+            "screening",
+            "suspended",
+            "removed",
+            "left_out",
+            "cap",
+            "can_sign_in",
+        ]
 
     def get_can_sign_in(self, member: Member) -> bool:
         return member.user_id is not None
@@ -117,3 +143,15 @@ class MemberChange(Input):
     role = serializers.ChoiceField(Role.choices, required=False)
     screened = serializers.BooleanField(required=False, help_text="True waives screening.")
     removed = serializers.BooleanField(required=False)
+    suspended = serializers.BooleanField(required=False)
+    cap = serializers.IntegerField(
+        required=False,
+        allow_null=True,
+        min_value=1,
+        max_value=10**6,
+        help_text="The most logs that they are given, or null for no limit.",
+    )
+    reason = TypedText(required=False, help_text="For the audit trail.")
+
+    def validate_cap(self, cap: int | None) -> int:
+        return cap or 0

@@ -1,20 +1,9 @@
-from datetime import timedelta
 from functools import partial
-
-from django.utils import timezone
 
 from annotate.labeling.models import Annotation
 from annotate.projects import members
-from tests.study import at_once, run_jobs
-
-
-def go_idle(person):
-    person.member.annotations.update(claimed_until=timezone.now() - timedelta(seconds=1))
-
-
-def offered(person):
-    reply = person.call("POST", "next/")
-    return reply.json()["log"] if reply.status_code == 200 else reply.status_code
+from tests.slots import go_idle, offered, taken
+from tests.study import at_once
 
 
 def test_only_screened_members_are_given_a_log(study):
@@ -97,9 +86,9 @@ def test_a_lapsed_claim_does_not_push_out_whoever_took_its_slot(study):
     study.add_logs("one")
     late = study.ann.claim()
     go_idle(study.ann)
-    taken = study.bob.claim()
+    replacement = study.bob.claim()
     assert study.ann.call("POST", f"{late}submit/").status_code == 409
-    assert study.bob.call("POST", f"{taken}submit/").status_code == 200
+    assert study.bob.call("POST", f"{replacement}submit/").status_code == 200
 
 
 def test_a_lapsed_claim_resumes_while_the_slot_is_free(study):
@@ -161,10 +150,9 @@ def test_someone_who_is_reinstated_does_not_push_out_whoever_took_their_place(st
     study.add_logs("one")
     study.ann.claim()
     members.change_member(study.ann.member, by=None, screened=False)
-    run_jobs()
-    taken = study.bob.claim()
+    replacement = study.bob.claim()
     members.change_member(study.ann.member, by=None, screened=True)
-    assert study.bob.call("POST", f"{taken}submit/").status_code == 200
+    assert study.bob.call("POST", f"{replacement}submit/").status_code == 200
 
 
 def test_a_draft_whose_slot_was_filled_is_no_longer_put_forward(study):
@@ -174,3 +162,36 @@ def test_a_draft_whose_slot_was_filled_is_no_longer_put_forward(study):
     study.add_labels("one,x,1,,r\n")
     assert "Start labelling" in study.ann.pages.get("/projects/study/").text
     assert offered(study.ann) == "two"
+
+
+def test_a_slot_returned_by_a_skip_or_by_idling_goes_to_one_of_many_who_ask_at_once(shared_study):
+    study = shared_study
+    study.add_logs("one")
+    skipped, late = study.ann.claim(), study.bob.claim()
+    study.cy.label(1)
+    study.ann.call("POST", f"{skipped}skip/", reason="Not my field")
+    go_idle(study.bob)
+    people = [study.join(f"p{n}") for n in range(8)]
+
+    def label(person):
+        reply = person.call("POST", "next/")
+        if reply.status_code == 200:
+            person.call("POST", f"/annotations/{reply.json()['id']}/submit/")
+
+    late_submit = partial(study.bob.call, "POST", f"{late}submit/")
+    at_once(late_submit, *(partial(label, person) for person in people))
+    assert (study.log("one").submitted, taken(study, "one")) == (3, 3)
+
+
+def test_people_who_work_at_once_finish_every_log_with_exactly_three(shared_study):
+    shared_study.add_logs(*(f"log{n}" for n in range(8)))
+
+    def work(person):
+        while (reply := person.call("POST", "next/")).status_code == 200:
+            assert (
+                person.call("POST", f"/annotations/{reply.json()['id']}/submit/").status_code == 200
+            )
+
+    at_once(*(partial(work, shared_study.join(f"p{n}")) for n in range(6)))
+    assert list(shared_study.project.logs.values_list("submitted", flat=True)) == [3] * 8
+    assert Annotation.objects.count() == 24

@@ -162,3 +162,16 @@ def test_people_list_only_their_own_work(study, draft):
     study.bob.label(1)
     listed = study.ann.call("GET", "annotations/").json()["results"]
     assert [(f"/annotations/{each['id']}/", each["state"]) for each in listed] == [(draft, "draft")]
+
+
+def test_active_time_is_kept_by_the_day_on_which_it_was_spent(study):
+    study.add_logs("timed")
+    draft = study.ann.claim()
+    annotations, yesterday = study.ann.member.annotations, timezone.now() - timedelta(days=1)
+    annotations.update(timed_until=yesterday, active_seconds=30)
+    annotations.get().days.create(day=yesterday.date(), seconds=30)
+    for _ in range(2):
+        study.ann.call("POST", f"{draft}activity/", seconds=20)
+    annotation = annotations.get()
+    assert annotation.active_seconds == 70
+    assert list(annotation.days.order_by("day").values_list("seconds", flat=True)) == [30, 40]

@@ -68,7 +68,7 @@ def test_a_member_who_cannot_be_added_changes_nothing(study, body, field):
     assert (list(User.objects.values()), study.project.members.count()) == before
 
 
-@pytest.mark.parametrize("change", [{"removed": True}, {"role": "reviewer"}])
+@pytest.mark.parametrize("change", [{"removed": True}, {"role": "reviewer"}, {"suspended": True}])
 def test_a_project_cannot_lose_its_last_admin(study, change):
     assert (
         study.admin.call("PATCH", f"members/{study.admin.member.pk}/", **change).status_code == 409
@@ -78,7 +78,7 @@ def test_a_project_cannot_lose_its_last_admin(study, change):
 
 def test_someone_who_is_brought_back_has_their_old_pseudonym(study):
     address = f"/projects/study/members/{study.ann.member.pk}/"
-    study.admin.pages.post(address, {"remove": ""})
+    study.admin.pages.post(address, {"removed": "true"})
     assert study.ann.call("GET", "").status_code == 404
     assert study.admin.call("POST", "members/", name="ann").json()["pseudonym"] == "A04"
 

@@ -82,6 +82,8 @@ def send(study, role, name, method, url):
         elif (name, method) == ("api-score", "POST"):
             upload = SimpleUploadedFile("run.jsonl", b'{"log": "one", "steps": [{"step": 1}]}')
             reply = client.post(url, {"files": upload, "min_annotators": 1})
+        elif (name, method) == ("api-project", "DELETE"):
+            reply = client.delete(f"{url}?name=Study")
         elif method == "POST" and not name.startswith("api-"):
             reply = client.post(url, body)
         else:

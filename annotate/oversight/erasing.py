@@ -1,0 +1,42 @@
+"""Erasing a deleted project a little at a time, so that nobody else's saves have to wait."""
+
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.db.models import Q
+
+from annotate.gold.models import Export
+from annotate.jobs.models import UNFINISHED, Job
+from annotate.jobs.running import Progress
+from annotate.labeling.models import Annotation
+from annotate.projects.models import Project
+
+_LOGS_AT_ONCE = 50
+
+
+def is_busy(project: Project) -> bool:
+    """An import or export that is under way would leave files behind."""
+    return Job.objects.filter(_jobs_of(project), state__in=UNFINISHED).exists()
+
+
+def erase(project: Project, progress: Progress) -> None:
+    """It may be cut short anywhere and run again: files go before the rows that name them."""
+    total = project.logs.count()
+    while chunk := list(project.logs.values_list("pk", flat=True)[:_LOGS_AT_ONCE]):
+        with transaction.atomic():
+            Annotation.objects.filter(log__in=chunk).delete()
+            project.logs.filter(pk__in=chunk).only("pk").delete()
+        progress(1 - project.logs.count() / total)
+    for files in project.imports.values_list("files", flat=True):
+        for file in files:
+            default_storage.delete(file["path"])
+    for export in Export.objects.filter(member__project=project):
+        export.file.delete(save=False)
+    with transaction.atomic():
+        jobs = list(Job.objects.filter(_jobs_of(project)).values_list("pk", flat=True))
+        project.delete()
+        Job.objects.filter(pk__in=jobs).delete()  # their reports quote the files
+
+
+def _jobs_of(project: Project) -> Q:
+    exports = Export.objects.filter(member__project=project)
+    return Q(pk__in=project.imports.values("job")) | Q(pk__in=exports.values("job"))
