@@ -13,7 +13,6 @@ from annotate.projects import members
 from annotate.refusals import Refusal
 from tests.slots import go_idle, taken
 
-LOGS = [f"log{number}" for number in range(5)]
 TARGET = 2
 
 
@@ -29,12 +28,14 @@ class History:
         return own_annotation(person.user, self.random.choice(ids).pk if ids else 0)
 
     def log(self):
-        return self.study.log(self.random.choice(LOGS))
+        return self.random.choice(self.study.project.logs.order_by("-pk")[:2])
 
     def claim(self, person):
         if annotation := assignment.next_annotation(person.member):
             assert self.given.setdefault((person, annotation.log_id), annotation) == annotation
             assert annotation.editable
+        elif self.random.random() < 0.3:  # logs stay scarce, so that people compete for slots
+            self.study.add_logs(f"log{self.study.project.logs.count()}")
 
     def type(self, person):
         text = str(self.random.random())
@@ -69,8 +70,8 @@ class History:
         steering.steer_logs(self.study.admin.member, logs, extra_opinion=True)
 
     WEIGHTS = {
-        **{claim: 8, type: 4, submit: 3, skip: 1, expire: 4, send_back: 3},
-        **{suspend: 2, reinstate: 5, assign: 2, release: 1, ask_for_more: 0.5},
+        **{claim: 12, type: 3, submit: 3, skip: 1, expire: 3, send_back: 3},
+        **{suspend: 3, reinstate: 8, assign: 2, release: 1, ask_for_more: 0.5},
     }
 
     def step(self):
@@ -80,12 +81,12 @@ class History:
             self.done[deed] += 1
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(5))
 def test_no_log_passes_its_target_and_nobody_is_on_one_twice(study, seed):
     study.set(annotators_per_log=TARGET)
-    study.add_logs(*LOGS)
+    study.add_logs("log0")
     history = History(study, seed)
-    for _ in range(200):
+    for _ in range(250):
         history.step()
         for log in study.project.logs.all():
             voters = Submission.objects.filter(annotation__log=log).values("annotation__member")
