@@ -1,13 +1,18 @@
 """Who has or had which log. It says nothing of what they marked, so a blind admin may read it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
+from django.db.models import Q
+
 from annotate.labeling.models import Annotation, State
+from annotate.labeling.slots import live_claims
 from annotate.logs.models import Log
 from annotate.projects.models import Member
+from annotate.refusals import Invalid
 
 
 class Holding(StrEnum):
@@ -37,6 +42,17 @@ def holders_of(logs: Iterable[Log]) -> defaultdict[int, list[Holder]]:
     for annotation in rows.defer("read", "skip_reason").order_by("pk"):
         found[annotation.log_id].append(Holder(annotation.member, _holding(annotation)))
     return found
+
+
+def with_person(who: str) -> Q:
+    """Logs that were ever given to the member with this id, or with "held", that anyone holds."""
+    if not who:
+        return Q()
+    if who == "held":
+        return Q(pk__in=live_claims().values("log"))
+    if not re.fullmatch("[0-9]{1,18}", who):
+        raise Invalid("who", "who: give a member's id, or “held”.")
+    return Q(pk__in=Annotation.objects.filter(member=int(who)).values("log"))
 
 
 def _holding(annotation: Annotation) -> Holding:

@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotate.labeling import steering
-from annotate.labeling.holders import Holding, holders_of
+from annotate.labeling.holders import Holding, holders_of, with_person
 from annotate.labeling.serializers import ErrorSerializer
 from annotate.logs.api import LogQuery
 from annotate.logs.models import Log
@@ -18,6 +18,10 @@ from annotate.projects.serializers import Input, MemberSerializer, TypedText
 from annotate.refusals import Invalid
 
 _DONE_OR_CONFLICT = {204: None, 409: ErrorSerializer}
+
+
+class AssignmentQuery(LogQuery):
+    who = serializers.CharField(default="", help_text="A member's id, or `held` for anyone now.")
 
 
 class HolderSerializer(serializers.Serializer[Any]):
@@ -57,12 +61,14 @@ class LeaveOut(Input):
 
 
 class Assignment(ProjectAPI):
-    @extend_schema(parameters=[LogQuery], responses=SteeredLogSerializer(many=True))
+    @extend_schema(parameters=[AssignmentQuery], responses=SteeredLogSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """Each log's target and priority, and who has or had it."""
-        query = LogQuery(data=request.query_params)
+        query = AssignmentQuery(data=request.query_params)
         query.is_valid(raise_exception=True)
-        logs = self.paginate_queryset(search_logs(self.member.project, **query.validated_data))
+        filters = dict(query.validated_data)
+        who = with_person(filters.pop("who"))
+        logs = self.paginate_queryset(search_logs(self.member.project, **filters).filter(who))
         holders = holders_of(logs or [])
         rows = [{"log": log, "people": holders[log.pk]} for log in logs or []]
         return self.get_paginated_response(SteeredLogSerializer(rows, many=True).data)

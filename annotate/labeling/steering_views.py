@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from annotate.labeling import steering
-from annotate.labeling.holders import holders_of
+from annotate.labeling.holders import holders_of, with_person
 from annotate.logs.forms import LogFilter
 from annotate.logs.models import Log
 from annotate.logs.queries import log_of, search_logs
@@ -51,12 +51,13 @@ def assignment(request: HttpRequest, member: Member) -> HttpResponse:
     if request.method == "POST":
         _apply(request, member)
         return redirect(request.get_full_path())
-    context = listing(request, member)
+    context = listing(request, member, with_person(request.GET.get("who", "")))
     holders = holders_of(context["page"])
     people = member.project.members.filter(user__isnull=False).order_by("name")
     context |= {
         "rows": [(log, holders[log.pk]) for log in context["page"]],
         "actions": {name: label for name, (label, _) in _ACTIONS.items()},
+        "people": people,
         "labellers": [each for each in people if each.may_label],
     }
     return render(request, "labeling/assignment.html", context)
@@ -88,6 +89,7 @@ def _apply(request: HttpRequest, member: Member) -> None:
     asked = cleaned(_Bulk(request.POST))
     if asked["everything"]:
         logs = search_logs(member.project, **cleaned(LogFilter(request.GET)))
+        logs = logs.filter(with_person(request.GET.get("who", "")))
     else:
         ticked = [pk for pk in request.POST.getlist("log") if pk.isdecimal() and len(pk) < 19]
         logs = member.project.logs.filter(pk__in=ticked[:1000])

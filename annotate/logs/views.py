@@ -3,6 +3,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.csrf import ensure_csrf_cookie
@@ -21,14 +22,14 @@ def log_list(request: HttpRequest, member: Member) -> HttpResponse:
     return render(request, "logs/list.html", listing(request, member))
 
 
-def listing(request: HttpRequest, member: Member) -> dict[str, Any]:
+def listing(request: HttpRequest, member: Member, *also: Q) -> dict[str, Any]:
     """A page of the logs that the address asks for, and what its filter bar needs."""
     filters = cleaned(LogFilter(request.GET))
-    logs = queries.search_logs(member.project, **filters)
+    logs = queries.search_logs(member.project, **filters).filter(*also)
     return {
         "page": Paginator(logs, _PAGE).get_page(request.GET.get("page")),
         "filters": filters,
-        "filtered": any(filters.values()),
+        "filtered": any([*filters.values(), *also]),
         "splits": queries.splits_of(member.project),
         "states": queries.STATES,
     }

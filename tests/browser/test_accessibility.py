@@ -49,7 +49,12 @@ def test_the_workspace_and_its_dialogs(page_of, project, look):
 
 def test_the_pages_of_a_study(site, page_of, open_page, project, look):
     page = page_of("root", **look)
-    for path in ("", "imports/", "members/", "settings/", "work/", "results/"):
+    site.admin.patch(f"projects/{project}/", json={"guidelines": "Mark only causes."})
+    member = site.admin.get(f"projects/{project}/members/").json()["results"][1]["id"]
+    held = {"log": "travel/ferry", "member": member}
+    site.admin.post(f"projects/{project}/assignment/assign/", json=held).raise_for_status()
+    admins = ("assignment/", f"members/{member}/", "audit/", "delete/", "guidelines/2/")
+    for path in ("", "imports/", "members/", "settings/", "work/", *admins, "results/"):
         page.goto(f"/projects/{project}/{path}")
         check(page)
     page.get_by_role("button", name="Export").click()

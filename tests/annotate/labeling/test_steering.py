@@ -253,3 +253,16 @@ def test_suspending_while_people_submit_and_claim_never_passes_the_target(shared
         change(study, person, suspended=False)
     assert taken(study, "one") <= 3
     assert study.log("one").submitted == Annotation.objects.filter(state="submitted").count()
+
+
+def test_logs_can_be_found_by_who_has_or_had_them(study):
+    study.set(annotators_per_log=1)
+    study.add_logs("one", "two", "three")
+    study.ann.label()
+    study.bob.claim()
+    for who, expected in [("held", ["two"]), (study.ann.member.pk, ["one"])]:
+        found = study.admin.call("GET", f"assignment/?who={who}").json()["results"]
+        assert [log["id"] for log in found] == expected
+    study.admin.pages.post(f"{PAGE}?who=held", {"action": "low", "everything": "on"})
+    assert list(study.project.logs.filter(priority=-1)) == [study.log("two")]
+    assert study.admin.call("GET", "assignment/?who=bob").status_code == 400
