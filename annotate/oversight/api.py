@@ -1,0 +1,156 @@
+from collections.abc import Sequence
+from datetime import date
+from typing import Any
+
+from django.http import HttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from pydantic import create_model
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotate.labeling import returns
+from annotate.labeling.serializers import ErrorSerializer
+from annotate.oversight import annotators, forms, review, submitted
+from annotate.oversight.dashboard import Dashboard, dashboard_of
+from annotate.oversight.views import timesheet_file
+from annotate.projects.access import Needs, ProjectAPI
+from annotate.projects.serializers import Input, TypedText
+from attribution.values import Value
+
+_PAGE = OpenApiParameter("page", int)
+_MEMBER = OpenApiParameter("member", int, description="Only this member's, by their id.")
+_DAYS = [
+    OpenApiParameter("since", date, description="The first day, in UTC."),
+    OpenApiParameter("until", date, description="The last day, in UTC."),
+]
+_CSV = {(200, "text/csv"): OpenApiTypes.BINARY}
+
+
+def _page_of(item: type[Value]) -> type[Value]:
+    return create_model(
+        f"Paginated{item.__name__}List",
+        __base__=Value,
+        count=int,
+        next=str | None,
+        previous=str | None,
+        results=list[item],  # type: ignore[valid-type]
+    )
+
+
+class NewReturn(Input):
+    comment = TypedText(help_text="Its author reads it, so it must not say what others marked.")
+    confirmed = serializers.BooleanField(
+        default=False, help_text="Give up labelling and revising this log."
+    )
+
+
+class ReviewerAPI(ProjectAPI):
+    reading_needs = writing_needs = Needs.REVIEWER
+
+    def page(self, rows: Any) -> Sequence[Any]:
+        return self.paginate_queryset(rows) or []
+
+    def paged(self, values: Sequence[Value]) -> Response:
+        return self.get_paginated_response([each.model_dump(mode="json") for each in values])
+
+
+class ProjectDashboard(ProjectAPI):
+    reading_needs = Needs.STAFF
+
+    @extend_schema(responses=Dashboard)
+    def get(self, request: Request, slug: str) -> Response:
+        """Logs by state, pace, expected finish, hours, and whether there are people enough."""
+        return Response(dashboard_of(self.member.project).model_dump(mode="json"))
+
+
+class Annotators(ReviewerAPI):
+    @extend_schema(
+        operation_id="projects_annotators_list",
+        parameters=[_PAGE],
+        responses=_page_of(annotators.Annotator),
+    )
+    def get(self, request: Request, slug: str) -> Response:
+        """Each person's totals, and the signs of careless work among them."""
+        return self.paged(self.page(annotators.annotators_of(self.member)))
+
+
+class OneAnnotator(ReviewerAPI):
+    @extend_schema(responses=annotators.Annotator)
+    def get(self, request: Request, slug: str, member_id: int) -> Response:
+        """One person's totals."""
+        return Response(annotators.annotator_of(self.member, member_id).model_dump(mode="json"))
+
+
+class Submitted(ReviewerAPI):
+    @extend_schema(
+        operation_id="projects_submitted_list",
+        parameters=[
+            _MEMBER,
+            OpenApiParameter("log", str, description="Only this log's, by its id."),
+            OpenApiParameter("hasty", bool, description="Only with a speed or unread sign."),
+            _PAGE,
+        ],
+        responses=_page_of(submitted.SubmittedAnnotation),
+    )
+    def get(self, request: Request, slug: str) -> Response:
+        """Submitted annotations, newest first, without their marks."""
+        found = submitted.search(self.member, **forms.AnnotationFilter.parse(request.query_params))
+        return self.paged(submitted.describe(self.member, self.page(found)))
+
+
+class Review(ReviewerAPI):
+    when_archived = True
+
+    @extend_schema(responses={200: review.AnnotationReview, 409: ErrorSerializer})
+    def get(self, request: Request, slug: str, annotation_id: int) -> Response:
+        """Every submitted version of an annotation. 409 for someone who could still label it."""
+        return Response(review.review_of(self.member, annotation_id).model_dump(mode="json"))
+
+    @extend_schema(request=None, responses=review.AnnotationReview)
+    def post(self, request: Request, slug: str, annotation_id: int) -> Response:
+        """See it anyway, giving up labelling and revising its log for good."""
+        found = review.review_of(self.member, annotation_id, confirmed=True)
+        return Response(found.model_dump(mode="json"))
+
+
+class ReturnAnnotation(ReviewerAPI):
+    @extend_schema(
+        request=NewReturn, responses={200: review.AnnotationReview, 409: ErrorSerializer}
+    )
+    def post(self, request: Request, slug: str, annotation_id: int) -> Response:
+        """Ask its author to revise it. It keeps its vote until they submit again."""
+        returns.return_annotation(self.member, annotation_id, **NewReturn.parse(request.data))
+        return Response(review.review_of(self.member, annotation_id).model_dump(mode="json"))
+
+
+class Returns(ReviewerAPI):
+    @extend_schema(
+        operation_id="projects_returns_list",
+        parameters=[_PAGE],
+        responses=_page_of(submitted.WaitingReturn),
+    )
+    def get(self, request: Request, slug: str) -> Response:
+        """The returned annotations that wait for their authors, oldest first."""
+        page = self.page(submitted.waiting(self.member))
+        return self.paged(submitted.describe_waiting(self.member, page))
+
+
+class Timesheet(ProjectAPI):
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        return super().perform_content_negotiation(request, force=True)  # whatever they accept
+
+    @extend_schema(parameters=[_MEMBER, *_DAYS], responses=_CSV)
+    def get(self, request: Request, slug: str) -> HttpResponse:
+        """Active time by person, day and kind of work, as CSV."""
+        return timesheet_file(self.member, request.query_params, own=False)
+
+
+class OwnTimesheet(Timesheet):
+    reading_needs = Needs.MEMBER
+
+    @extend_schema(parameters=_DAYS, responses=_CSV)
+    def get(self, request: Request, slug: str) -> HttpResponse:
+        """The caller's own timesheet."""
+        return timesheet_file(self.member, request.query_params, own=True)
