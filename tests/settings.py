@@ -17,8 +17,17 @@ os.environ["RASHOMON_HOME"] = _home = tempfile.mkdtemp(prefix="rashomon-test-")
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
 
 from annotate.site.settings import *  # noqa: E402, F403
-from annotate.site.settings import DATABASES  # noqa: E402
+from annotate.site.settings import (  # noqa: E402
+    DATABASES,
+    INSTALLED_APPS,
+    MIDDLEWARE,
+    OIDC_APPS,
+    OIDC_MIDDLEWARE,
+)
 
+# So that a test can switch single sign-on on. Real installations run without them.
+INSTALLED_APPS = INSTALLED_APPS + OIDC_APPS
+MIDDLEWARE = MIDDLEWARE + OIDC_MIDDLEWARE
 SECRET_KEY = "only for tests"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # A file, not memory, so that threads meet the same locks as they do in use.

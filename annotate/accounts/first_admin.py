@@ -3,8 +3,9 @@
 from datetime import timedelta
 
 from django.core import signing
-from django.db import connection, transaction
+from django.db import transaction
 
+from annotate.accounts import names
 from annotate.projects.models import User
 from annotate.projects.users import create_user, require_strong
 from annotate.refusals import NotFound
@@ -29,8 +30,7 @@ def require_setup_token(token: str) -> None:
 
 def create_first_admin(token: str, name: str, password: str) -> User:
     with transaction.atomic():
-        if connection.vendor == "postgresql":  # there is no row yet to lock
-            connection.cursor().execute("LOCK TABLE projects_user IN SHARE ROW EXCLUSIVE MODE")
+        names.lock()
         require_setup_token(token)
         require_strong(password, name)
         return create_user(name, password, site_admin=True)

@@ -9,6 +9,7 @@ from annotate.site.home import home, stored_secret_key
 HOME = home()
 DEMO = bool(environment.text("RASHOMON_DEMO"))
 PUBLIC_URL = environment.url("RASHOMON_PUBLIC_URL", "https", "http").rstrip("/")
+ADDRESS_HEADER = environment.address_header()
 REDIS_URL = environment.url("RASHOMON_REDIS_URL", "redis", "rediss")
 MERGE_MODEL = environment.text("RASHOMON_MERGE_MODEL")
 MERGE_BASE_URL = environment.url("RASHOMON_MERGE_BASE_URL", "http", "https")
@@ -59,6 +60,27 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "annotate.site.middleware.RefusalPages",
 ]
+
+OIDC_ISSUER = environment.oidc_issuer()
+OIDC_CLIENT_ID = environment.text("RASHOMON_OIDC_CLIENT_ID")
+OIDC_CLIENT_SECRET = environment.text("RASHOMON_OIDC_CLIENT_SECRET")
+OIDC_AUTH_METHOD = environment.choice(
+    "RASHOMON_OIDC_AUTH_METHOD", "client_secret_basic", "client_secret_post"
+)
+OIDC_NAME = environment.text("RASHOMON_OIDC_NAME") or "single sign-on"
+OIDC_APPS = ["allauth", "allauth.account", "allauth.socialaccount"]
+OIDC_MIDDLEWARE = ["allauth.account.middleware.AccountMiddleware"]
+SOCIALACCOUNT_ADAPTER = "annotate.accounts.oidc.Outcomes"
+if OIDC_ISSUER:
+    INSTALLED_APPS += OIDC_APPS
+    MIDDLEWARE += OIDC_MIDDLEWARE
+
+_mail = environment.mail()
+EMAIL_HOST, EMAIL_PORT = _mail.host, _mail.port
+EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail.user, _mail.password
+EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.scheme == "smtp+tls", _mail.scheme == "smtps"
+EMAIL_TIMEOUT = environment.number("RASHOMON_SMTP_TIMEOUT_SECONDS", 10)
+DEFAULT_FROM_EMAIL = _mail.sender
 
 ROOT_URLCONF = "annotate.site.urls"
 FORM_RENDERER = "annotate.site.forms.Renderer"
@@ -143,6 +165,7 @@ SPECTACULAR_SETTINGS = {
         "JobState": "annotate.jobs.models.JobState",
         "AnnotationState": "annotate.labeling.models.State",
         "ProjectState": "annotate.projects.models.ProjectState",
+        "InvitationState": "annotate.accounts.models.InvitationState",
     },
 }
 
