@@ -9,7 +9,7 @@ from annotate.accounts import invitations
 from annotate.accounts.models import Invitation
 from annotate.projects import members, services
 from annotate.projects.models import Role, User
-from tests.study import PASSWORD, Person, at_once
+from tests.study import PASSWORD, Person, at_once, run_jobs
 
 EVE = {"name": "eve", "password": PASSWORD, "again": PASSWORD}
 
@@ -121,10 +121,13 @@ def test_the_links_of_someone_who_is_no_longer_an_admin_let_nobody_in(study, fal
     assert sign_up(f"/accounts/join/{renewed.secret}/", "eve") == 302
 
 
-def test_a_deleted_project_takes_nobody(study):
+def test_a_deleted_project_takes_nobody_and_its_invitations_are_erased(study):
+    sign_up(link(study.admin, "Fay"), "fay")
     address = link(study.admin)
     services.delete_project(study.project, "Study", by=None)
     assert (sign_up(address, "eve"), study.outsider.pages.post(address).status_code) == (404, 404)
+    run_jobs()
+    assert not Invitation.objects.exists()
 
 
 def test_of_people_racing_for_one_link_exactly_one_gets_in(shared_study):
