@@ -37,7 +37,7 @@ class PlanForm(forms.Form):
 
 
 class QuestionForm(forms.Form):
-    text = TypedField(label="Question", required=True)
+    text = TypedField(label="What the candidate is asked", required=True)
     hint = TypedField(label="What a good answer has (only reviewers see this)")
 
 

@@ -102,3 +102,31 @@ def test_erasing_leaves_nothing_of_screening(study):
     assert all(model.objects.exists() for model in models)
     services.erase(study.project)
     assert not any(model.objects.exists() for model in models)
+
+
+def test_an_admin_undoes_a_rejection_and_waives_an_open_trial_from_the_candidates_page(study):
+    add_screening_logs(study, "one", "two")
+    person, url = study.newcomer, f"/projects/study/{about(study.newcomer)}"
+    assert "Take notes of a conversation" in study.admin.pages.get(url).text
+    for form in (
+        {"action": "begin"},
+        {"action": "decide", "result": "rejected", "note": "No reply"},
+        {"action": "reopen", "reason": "Was ill", "another_try": "on"},
+        {"action": "decide", "result": "passed", "score": 5},
+    ):
+        assert study.admin.pages.post(url, form).status_code == 302
+    _, drafts = start_trial(person)
+    waiver = {"action": "waive", "round": "trial", "reason": "Known"}
+    assert study.reviewer.pages.post(url, waiver).status_code == 403
+    assert "admin waived round two" in study.admin.pages.post(url, waiver, follow=True).text
+    assert (person.member.screening, refusal(person.mark(drafts[0], 1))) == (
+        "passed",
+        (409, "locked"),
+    )
+
+
+def test_an_empty_board_leads_to_invitations_and_to_keys(study):
+    study.project.members.filter(role="annotator").update(removed=True)
+    page = study.admin.pages.get("/projects/study/screening/").text
+    assert "/projects/study/invitations/" in page
+    assert "Choose logs and give them keys" in page
