@@ -9,6 +9,7 @@ from annotate.jobs.models import UNFINISHED, Job
 from annotate.jobs.running import Progress
 from annotate.labeling.models import Annotation
 from annotate.projects.models import Project
+from annotate.screening import services as screening
 
 _LOGS_AT_ONCE = 50
 
@@ -20,6 +21,7 @@ def is_busy(project: Project) -> bool:
 
 def erase(project: Project, progress: Progress) -> None:
     """It may be cut short anywhere and run again: files go before the rows that name them."""
+    screening.erase(project)
     total = project.logs.count()
     while chunk := list(project.logs.values_list("pk", flat=True)[:_LOGS_AT_ONCE]):
         with transaction.atomic():

@@ -26,6 +26,13 @@ def busy_study(study):
     study.ann.label(1)
     study.bob.call("POST", f"{study.bob.claim()}activity/", seconds=5)
     return_annotation(study.reviewer.member, study.ann.member.annotations.get().pk, "More")
+    study.admin.call("POST", "invitations/", label="Someone")
+    for log in ("log8", "log9"):
+        study.admin.call("PUT", f"screening/keys/{log}/", steps=[{"step": 1, "reason": "Key"}])
+    candidate = f"screening/candidates/{study.newcomer.member.pk}/"
+    study.newcomer.call("POST", "my-screening/interview/")
+    study.admin.call("POST", f"{candidate}waivers/", round="interview", reason="Known to us")
+    assert study.newcomer.call("POST", "my-screening/trials/").status_code < 300
     study.researcher.download(min_annotators=1)
     return study
 
