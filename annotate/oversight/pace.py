@@ -3,8 +3,8 @@
 from datetime import UTC, date, datetime, time, timedelta
 from math import ceil
 
-from django.db.models import Count, Exists, OuterRef, QuerySet
-from django.db.models.functions import TruncDate
+from django.db.models import Count, DateField, Exists, OuterRef, QuerySet
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from annotate.labeling.models import Submission
@@ -43,7 +43,8 @@ def pace_of(project: Project) -> Pace:
     shown = [today - timedelta(days=ago) for ago in reversed(range(_DAYS_SHOWN))]
     start = datetime.combine(shown[0], time(), UTC)
     firsts = _first_submissions(project)
-    by_day = firsts.filter(created_at__gte=start).values_list(TruncDate("created_at"))
+    # On SQLite, TruncDate would call Python once a row.
+    by_day = firsts.filter(created_at__gte=start).values_list(Cast("created_at", DateField()))
     counts = dict(by_day.annotate(Count("pk")).order_by())
     began = shown[0] if firsts.filter(created_at__lt=start).exists() else min(counts, default=None)
     averaged = [counts.get(day, 0) for day in shown[-_DAYS_AVERAGED:] if began and day >= began]

@@ -51,7 +51,7 @@ def search(
     viewer: Member, *, member: int | None = None, log: str = "", hasty: bool = False
 ) -> QuerySet[Annotation]:
     """Newest first. `hasty` keeps those with a sign of speed or of unread steps."""
-    work = submitted_work(viewer).order_by("-submission_id")
+    work = submitted_work(viewer).only("pk").order_by("-submission_id")
     if member is not None:
         work = work.filter(member__in=viewer.project.members.filter(pk=member))
     if log:

@@ -4,17 +4,18 @@ import pytest
 from django.utils import timezone
 
 from annotate.labeling.models import Annotation, Submission
+from tests.study import a_log
 
 
 @pytest.fixture
 def add_logs(study):
     """Logs named log0, log1 and so on, whose steps are as long as real ones."""
 
-    def add_logs(count, steps=10, characters=700):
+    def add_logs(count, steps=10, characters=700, **fields):
         first = study.project.logs.count()
         turns = [{"agent": "Agent", "content": "x" * characters}] * steps
         study.add_logs(
-            *({"id": f"log{first + n}", "task": "A task", "steps": turns} for n in range(count))
+            *(a_log(f"log{first + n}", **fields) | {"steps": turns} for n in range(count))
         )
 
     return add_logs

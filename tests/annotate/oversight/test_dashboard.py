@@ -156,12 +156,12 @@ def test_a_log_is_short_of_people_once_too_many_are_barred_from_it(study, add_lo
 
 def test_seeing_results_bars_a_person_from_later_copies_too(study, add_logs):
     study.set(annotators_per_log=5)
-    add_logs(1)
+    add_logs(1, task="The same")
     rae = study.join("rae", "reviewer")
     assert board(study)["shortfall"]["logs"] == 0
     rae.call("POST", "results/log0/")
+    add_logs(1, task="The same")
     add_logs(1)
-    add_logs(1, steps=3)
     assert [log["id"] for log in board(study)["shortfall"]["first_logs"]] == ["log0", "log1"]
 
 
