@@ -6,6 +6,7 @@ from annotate.labeling import blindness
 from annotate.labeling.locks import lock_annotation
 from annotate.labeling.models import Annotation, Return, State
 from annotate.projects import audit
+from annotate.projects.access import require_unarchived
 from annotate.projects.models import Member, Topic
 from annotate.refusals import Conflict, Invalid
 
@@ -14,6 +15,7 @@ def return_annotation(
     reviewer: Member, annotation_id: int, comment: str, *, confirmed: bool = False
 ) -> Return:
     """The submitted version keeps its vote until its author submits again."""
+    require_unarchived(reviewer.project)
     if not comment.strip():
         raise Invalid("comment", "Say what the author should look at again.")
     annotation = blindness.annotation_to_review(reviewer, annotation_id, confirmed=confirmed)

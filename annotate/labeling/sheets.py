@@ -6,7 +6,7 @@ from functools import cached_property
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models import F, Max, OuterRef, QuerySet, Subquery
 
 from annotate.jobs.running import Progress
 from annotate.labeling import blindness
@@ -174,7 +174,9 @@ def _store(project: Project, entries: Sequence[_Entry]) -> None:
         )
         for each, entry in zip(annotations, entries, strict=True)
     )
-    latest = Submission.objects.filter(annotation=OuterRef("pk")).order_by("-pk").values("pk")[:1]
+    # Grouped, or PostgreSQL may walk back through all submissions for each annotation.
+    history = Submission.objects.filter(annotation=OuterRef("pk")).values("annotation")
+    latest = history.annotate(last=Max("pk")).values("last")
     for chunk in _chunks([annotation.pk for annotation in annotations]):
         Annotation.objects.filter(pk__in=chunk).update(
             state=State.SUBMITTED, submission=Subquery(latest), claimed_until=None

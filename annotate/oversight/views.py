@@ -12,7 +12,7 @@ from annotate.labeling.reader import reader_context
 from annotate.oversight import annotators, forms, pasting, review, signs, submitted, timesheets
 from annotate.oversight.chart import chart_of
 from annotate.oversight.dashboard import dashboard_of
-from annotate.projects.access import Needs, project_page, require_unarchived
+from annotate.projects.access import Needs, project_page
 from annotate.projects.forms import refusals_on
 from annotate.projects.models import Member
 from annotate.projects.queries import member_of
@@ -74,7 +74,6 @@ def review_annotation(request: HttpRequest, member: Member, annotation_id: int) 
     form = forms.ReturnForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         with refusals_on(form):
-            require_unarchived(project)
             returns.return_annotation(member, annotation_id, form.cleaned_data["comment"])
             messages.success(
                 request, "It is returned. This version counts until they submit again."
