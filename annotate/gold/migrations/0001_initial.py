@@ -1,3 +1,4 @@
+import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
@@ -5,9 +6,53 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     initial = True
 
-    dependencies = []
+    dependencies = [
+        ("jobs", "0001_initial"),
+        ("logs", "0001_initial"),
+        ("projects", "0001_initial"),
+    ]
 
     operations = [
+        migrations.CreateModel(
+            name="Snapshot",
+            fields=[
+                (
+                    "project",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="projects.project",
+                    ),
+                ),
+                ("agreement", models.JSONField()),
+                (
+                    "label_versions",
+                    models.PositiveBigIntegerField(help_text="Their sum, over the logs counted."),
+                ),
+                ("made_at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Tally",
+            fields=[
+                (
+                    "log",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="tally",
+                        serialize=False,
+                        to="logs.log",
+                    ),
+                ),
+                ("label_version", models.PositiveIntegerField()),
+                (
+                    "marked",
+                    models.JSONField(help_text="Each annotator's pseudonym, with their steps."),
+                ),
+            ],
+        ),
         migrations.CreateModel(
             name="Export",
             fields=[
@@ -19,6 +64,23 @@ class Migration(migrations.Migration):
                 ),
                 ("min_annotators", models.PositiveSmallIntegerField()),
                 ("file", models.FileField(blank=True, upload_to="exports")),
+                (
+                    "job",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="jobs.job",
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="exports",
+                        to="projects.member",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -49,6 +111,22 @@ class Migration(migrations.Migration):
                 ("input_tokens", models.PositiveIntegerField(default=0)),
                 ("output_tokens", models.PositiveIntegerField(default=0)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "log",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="merges",
+                        to="logs.log",
+                    ),
+                ),
             ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("log", "sources", "fingerprint"), name="one_merge"
+                    )
+                ],
+            },
         ),
     ]

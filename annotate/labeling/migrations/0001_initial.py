@@ -1,3 +1,4 @@
+import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
@@ -5,7 +6,10 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     initial = True
 
-    dependencies = []
+    dependencies = [
+        ("logs", "0001_initial"),
+        ("projects", "0001_initial"),
+    ]
 
     operations = [
         migrations.CreateModel(
@@ -70,6 +74,121 @@ class Migration(migrations.Migration):
                 ),
                 ("active_seconds", models.FloatField(default=0)),
                 ("timed_until", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "log",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="annotations",
+                        to="logs.log",
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="annotations",
+                        to="projects.member",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Submission",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("marks", models.JSONField()),
+                ("imported", models.BooleanField(default=False)),
+                (
+                    "requested",
+                    models.BooleanField(
+                        default=False, help_text="A reviewer asked for this revision."
+                    ),
+                ),
+                (
+                    "guidelines_version",
+                    models.PositiveIntegerField(help_text="None if imported.", null=True),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "annotation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="history",
+                        to="labeling.annotation",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Return",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("comment", models.TextField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "reviewer",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="projects.member",
+                    ),
+                ),
+                (
+                    "submission",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="returns",
+                        to="labeling.submission",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.AddField(
+            model_name="annotation",
+            name="submission",
+            field=models.OneToOneField(
+                null=True,
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="+",
+                to="labeling.submission",
+            ),
+        ),
+        migrations.CreateModel(
+            name="WorkDay",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("day", models.DateField()),
+                ("seconds", models.FloatField(default=0)),
+                (
+                    "annotation",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="days",
+                        to="labeling.annotation",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -82,7 +201,29 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "log",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="exposures",
+                        to="logs.log",
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="exposures",
+                        to="projects.member",
+                    ),
+                ),
             ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("member", "log"), name="one_exposure")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Mark",
@@ -107,65 +248,37 @@ class Migration(migrations.Migration):
                         default=dict, help_text="The last revision that each tab made."
                     ),
                 ),
+                (
+                    "annotation",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="marks",
+                        to="labeling.annotation",
+                    ),
+                ),
             ],
             options={
                 "ordering": ["step"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("annotation", "step"), name="one_mark")
+                ],
             },
         ),
-        migrations.CreateModel(
-            name="Return",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("comment", models.TextField()),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-            ],
-            options={
-                "ordering": ["pk"],
-            },
+        migrations.AddIndex(
+            model_name="annotation",
+            index=models.Index(
+                condition=models.Q(("claimed_until__isnull", False)),
+                fields=["claimed_until"],
+                name="claims",
+            ),
         ),
-        migrations.CreateModel(
-            name="Submission",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("marks", models.JSONField()),
-                ("imported", models.BooleanField(default=False)),
-                (
-                    "requested",
-                    models.BooleanField(
-                        default=False, help_text="A reviewer asked for this revision."
-                    ),
-                ),
-                (
-                    "guidelines_version",
-                    models.PositiveIntegerField(help_text="None if imported.", null=True),
-                ),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-            ],
-            options={
-                "ordering": ["pk"],
-            },
+        migrations.AddConstraint(
+            model_name="annotation",
+            constraint=models.UniqueConstraint(fields=("log", "member"), name="one_reading_each"),
         ),
-        migrations.CreateModel(
-            name="WorkDay",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("day", models.DateField()),
-                ("seconds", models.FloatField(default=0)),
-            ],
+        migrations.AddConstraint(
+            model_name="workday",
+            constraint=models.UniqueConstraint(fields=("annotation", "day"), name="one_work_day"),
         ),
     ]

@@ -7,59 +7,10 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("jobs", "0001_initial"),
+        ("projects", "0001_initial"),
     ]
 
     operations = [
-        migrations.CreateModel(
-            name="Log",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "name",
-                    models.CharField(
-                        help_text="The log's id in files and the API.", max_length=200
-                    ),
-                ),
-                ("split", models.CharField(blank=True, max_length=200)),
-                ("task", models.TextField()),
-                ("details", models.TextField(help_text="The log's other fields, as JSON.")),
-                ("content_hash", models.CharField(max_length=64)),
-                ("step_count", models.PositiveIntegerField()),
-                (
-                    "priority",
-                    models.SmallIntegerField(default=0, help_text="Higher is offered sooner."),
-                ),
-                ("extra_opinions", models.PositiveSmallIntegerField(default=0)),
-                (
-                    "retired",
-                    models.BooleanField(
-                        default=False, help_text="Neither offered nor in the gold."
-                    ),
-                ),
-                ("submitted", models.PositiveIntegerField(default=0)),
-                ("label_version", models.PositiveIntegerField(default=0)),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Step",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("number", models.PositiveIntegerField()),
-                ("agent", models.CharField(max_length=200)),
-                ("content", models.TextField()),
-                ("details", models.TextField(help_text="The step's other fields, as JSON.")),
-            ],
-        ),
         migrations.CreateModel(
             name="Import",
             fields=[
@@ -96,6 +47,119 @@ class Migration(migrations.Migration):
                         to="jobs.job",
                     ),
                 ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="imports",
+                        to="projects.project",
+                    ),
+                ),
+                (
+                    "uploader",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="projects.member",
+                    ),
+                ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Log",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "name",
+                    models.CharField(
+                        help_text="The log's id in files and the API.", max_length=200
+                    ),
+                ),
+                ("split", models.CharField(blank=True, max_length=200)),
+                ("task", models.TextField()),
+                ("details", models.TextField(help_text="The log's other fields, as JSON.")),
+                ("content_hash", models.CharField(max_length=64)),
+                ("step_count", models.PositiveIntegerField()),
+                (
+                    "priority",
+                    models.SmallIntegerField(default=0, help_text="Higher is offered sooner."),
+                ),
+                ("extra_opinions", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "retired",
+                    models.BooleanField(
+                        default=False, help_text="Neither offered nor in the gold."
+                    ),
+                ),
+                ("submitted", models.PositiveIntegerField(default=0)),
+                ("label_version", models.PositiveIntegerField(default=0)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="logs",
+                        to="projects.project",
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="logs",
+                        to="logs.import",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Step",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("agent", models.CharField(max_length=200)),
+                ("content", models.TextField()),
+                ("details", models.TextField(help_text="The step's other fields, as JSON.")),
+                (
+                    "log",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="steps",
+                        to="logs.log",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddIndex(
+            model_name="log",
+            index=models.Index(
+                fields=["project", "content_hash"], name="logs_log_project_6d8bc3_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="log",
+            index=models.Index(
+                fields=["project", "-priority", "-submitted", "id"],
+                name="logs_log_project_2d2da0_idx",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="log",
+            constraint=models.UniqueConstraint(fields=("project", "name"), name="one_log_an_id"),
+        ),
+        migrations.AddConstraint(
+            model_name="step",
+            constraint=models.UniqueConstraint(fields=("log", "number"), name="one_step_a_number"),
         ),
     ]

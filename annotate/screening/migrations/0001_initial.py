@@ -7,8 +7,8 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("labeling", "0003_initial"),
-        ("logs", "0002_initial"),
+        ("labeling", "0001_initial"),
+        ("logs", "0001_initial"),
         ("projects", "0001_initial"),
     ]
 
