@@ -7,7 +7,7 @@ from annotate.accounts.identities import Person
 from annotate.accounts.models import Invitation, InvitationState
 from annotate.projects import audit, members, users
 from annotate.projects.access import require_active
-from annotate.projects.models import Project, Role, Topic, User
+from annotate.projects.models import Project, Role, Screening, Topic, User
 from annotate.refusals import Conflict, Invalid, NotFound
 
 _ASK = "Ask the project’s admin for a new one."
@@ -104,4 +104,7 @@ def _admit(invitation: Invitation, user: User) -> None:
         by=invitation.invited_by.user,
         screened=invitation.screened,
     )
+    if invitation.accepted_by.screening == Screening.WAIVED and not invitation.screened:
+        # The waiver is from before they were removed.
+        members.change_member(invitation.accepted_by, by=invitation.invited_by.user, screened=False)
     invitation.save(update_fields=["accepted_by"])

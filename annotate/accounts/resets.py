@@ -111,10 +111,13 @@ def set_email(user: User, email: str, password: str) -> None:
 
 
 def _may_reset(issuer: User, user: User) -> bool:
-    """Any admin can add any account to their project, so sharing one project proves nothing."""
+    """Any admin can add any account to their project, so sharing one project proves nothing.
+
+    A project that they were removed from counts too, since it may bring them back.
+    """
     if issuer.is_superuser:
         return True
-    theirs = set(user.memberships.filter(removed=False).values_list("project", flat=True))
+    theirs = set(user.memberships.filter(project__deleted=False).values_list("project", flat=True))
     governed = {member.project_id for member in issuer.memberships.all() if member.is_admin}
     return not user.is_superuser and bool(theirs) and theirs <= governed
 

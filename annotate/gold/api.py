@@ -15,7 +15,7 @@ from annotate.jobs.serializers import JobSerializer
 from annotate.labeling.serializers import ErrorSerializer
 from annotate.logs.queries import log_of
 from annotate.logs.uploads import input_files
-from annotate.projects.access import Needs, ProjectAPI
+from annotate.projects.access import StaffAPI
 from annotate.projects.serializers import Input
 
 
@@ -46,19 +46,18 @@ class ScoreRequest(NewExport):
     split = serializers.CharField(required=False)
 
 
-class StaffAPI(ProjectAPI):
-    reading_needs = writing_needs = Needs.STAFF
+class ResultsAPI(StaffAPI):
     when_archived = True
 
 
-class ProjectAgreement(StaffAPI):
+class ProjectAgreement(ResultsAPI):
     @extend_schema(responses=queries.DatedAgreement)
     def get(self, request: Request, slug: str) -> Response:
         """The latest snapshot of the project's agreement, under pseudonyms."""
         return Response(queries.agreement_of(self.member.project).model_dump(mode="json"))
 
 
-class LogResults(StaffAPI):
+class LogResults(ResultsAPI):
     @extend_schema(responses={200: queries.LogResults, 409: ErrorSerializer})
     def get(self, request: Request, slug: str, log_id: str) -> Response:
         """A log's ranked gold. 409 for someone who could still label it."""
@@ -75,7 +74,7 @@ class LogResults(StaffAPI):
         return Response(results.model_dump(mode="json"))
 
 
-class Score(StaffAPI):
+class Score(ResultsAPI):
     parser_classes = [MultiPartParser]
 
     @extend_schema(request=ScoreRequest, responses={200: scores.Scores, 409: ErrorSerializer})
@@ -89,7 +88,7 @@ class Score(StaffAPI):
         return Response(scores.score_runs(self.member, files, **options).model_dump(mode="json"))
 
 
-class Exports(StaffAPI):
+class Exports(ResultsAPI):
     @extend_schema(request=NewExport, responses={202: ExportSerializer, 409: ErrorSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Start writing the gold as JSON Lines."""
@@ -97,7 +96,7 @@ class Exports(StaffAPI):
         return Response(ExportSerializer(export).data, status=202)
 
 
-class OneExport(StaffAPI):
+class OneExport(ResultsAPI):
     """The progress of one of the caller's exports."""
 
     serializer_class = ExportSerializer
@@ -106,7 +105,7 @@ class OneExport(StaffAPI):
         return Response(ExportSerializer(queries.own_export(self.member, export_id)).data)
 
 
-class ExportFile(StaffAPI):
+class ExportFile(ResultsAPI):
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         return super().perform_content_negotiation(request, force=True)  # whatever they accept
 

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from django.db.models import Count, Sum
+from django.db.models import Count, Q, Sum
 
 from annotate.gold.assembly import gold_of
 from annotate.gold.models import Export, Snapshot
@@ -29,7 +29,7 @@ class LogResults(Value):
     complete: bool
     retired: bool
     skips: tuple[Skip, ...]
-    left_out_annotators: tuple[str, ...]
+    left_out_annotators: dict[str, int]
 
 
 class DatedAgreement(Agreement):
@@ -47,7 +47,7 @@ def log_results(member: Member, log: Log, *, confirmed: bool = False) -> LogResu
         log=gold,
         complete=len(gold.annotators) >= member.project.annotators_per_log,
         retired=log.retired,
-        left_out_annotators=tuple(left_out_labels(member.project, log=log)),
+        left_out_annotators=left_out_labels(member.project, log=log),
         skips=tuple(Skip(annotator=s.member.pseudonym, reason=s.skip_reason) for s in skips),
     )
 
@@ -55,10 +55,14 @@ def log_results(member: Member, log: Log, *, confirmed: bool = False) -> LogResu
 def agreement_of(project: Project) -> DatedAgreement:
     """It names no log and no step, so it exposes nobody."""
     snapshot = Snapshot.objects.filter(project=project).first()
-    now = project.logs.aggregate(logs=Count("pk"), versions=Sum("label_version", default=0))
+    now = project.logs.aggregate(
+        logs=Count("pk"),
+        unused=Count("pk", filter=Q(retired=True)),
+        versions=Sum("label_version", default=0),
+    )
     fields = snapshot.agreement if snapshot else measure_agreement(list[LogVotes]()).model_dump()
     # Logs imported since the snapshot have no annotations, and are left out like the others.
-    retired = fields["left_out"].get(RETIRED, 0)
+    retired = min(now["unused"], now["logs"] - fields["logs"])
     reasons = {TOO_FEW: now["logs"] - fields["logs"] - retired, RETIRED: retired}
     fields["left_out"] = {why: logs for why, logs in reasons.items() if logs}
     return DatedAgreement(

@@ -69,7 +69,7 @@ def _measure(project: Project, names: Mapping[str, str]) -> tuple[Agreement, int
         )
         for steps, version, marked, retired in rows.iterator():
             label_versions += version or 0
-            if retired and version:  # one that was never labelled has too few annotations anyway
+            if retired:
                 retired_logs += 1
                 continue
             people = (marked or {}).items()

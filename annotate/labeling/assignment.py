@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from annotate.labeling import pairing, slots
 from annotate.labeling.locks import lock_log, lock_member
-from annotate.labeling.models import Annotation, Return, State
+from annotate.labeling.models import Annotation, State, returned
 from annotate.logs.models import Log
 from annotate.logs.queries import target_in, wanting_labels
 from annotate.projects.models import Member
@@ -18,8 +18,8 @@ from annotate.refusals import Conflict
 def next_annotation(member: Member) -> Annotation | None:
     """What was returned to them, then their open draft, then a claim on a log that needs them."""
     slots.require_may_label(member)
-    if returned := returned_to(member).first():
-        return returned
+    if sent_back := returned_to(member).first():
+        return sent_back
     drafts = drafts_of(member)
     latest_first = drafts.order_by(F("claimed_until").desc(nulls_last=True), "pk")
     for draft in sorted(latest_first, key=_waiting_unopened):
@@ -47,16 +47,17 @@ def drafts_of(member: Member) -> QuerySet[Annotation]:
 
 
 def returned_to(member: Member) -> QuerySet[Annotation]:
-    asked = Exists(Return.objects.filter(submission=OuterRef("submission")))
     revising = member.annotations.filter(state=State.REVISING, locked=False, log__retired=False)
-    return revising.filter(asked).order_by("pk")
+    return revising.filter(returned()).order_by("pk")
 
 
 def unseen_logs(member: Member) -> QuerySet[Log]:
-    """Those that they have never had, and whose labels or key they have not seen in any copy."""
+    """Those that they have never had, and have not met in any copy through results or a trial."""
     logs = member.project.logs
     seen = logs.filter(content_hash=OuterRef("content_hash"), exposures__member=member)
-    return logs.filter(~Exists(member.annotations.filter(log=OuterRef("pk"))), ~Exists(seen))
+    had = member.annotations.filter(log=OuterRef("pk"))
+    tried = member.annotations.filter(trial=True).values("log__content_hash")
+    return logs.filter(~Exists(had), ~Exists(seen)).exclude(content_hash__in=tried)
 
 
 def open_logs(member: Member) -> QuerySet[Log]:

@@ -4,14 +4,14 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotate.labeling.locks import lock_member
-from annotate.labeling.models import Annotation, Exposure, State
+from annotate.labeling.models import SUBMITTED, Annotation, Exposure, State
 from annotate.logs import storage
 from annotate.logs.models import Log
-from annotate.logs.queries import log_of, wanting_labels
+from annotate.logs.queries import listed, log_of, wanting_labels
 from annotate.projects import audit
 from annotate.projects.access import Needs, require
 from annotate.projects.models import Member, Topic, User
-from annotate.refusals import Conflict, NotFound
+from annotate.refusals import Conflict, Forbidden, NotFound
 from attribution import logs as values
 
 
@@ -38,15 +38,16 @@ def reveal(
     project may ask for more opinions. `what` names what they see, for the audit trail.
     """
     require(member, Needs.STAFF)
+    require_not_on_trial(member, logs)
     unseen = _unexposed(member, logs)
     if not unseen.exists():
         return
     with transaction.atomic():
         lock_member(member)
-        if not confirmed and (at_stake := _could_still_label(member, unseen).count()):
-            raise StillBlind(at_stake)
-        if count := unseen.count():
-            which = unseen.values_list("name", flat=True)[0] if count == 1 else f"{count:,} logs"
+        if not confirmed and (losing := at_stake(member, unseen).count()):
+            raise StillBlind(losing)
+        if log_ids := list(unseen.order_by("pk").values_list("pk", flat=True)):
+            which = listed(log_ids)
             audit.record(Topic.REVEALS, member.user, member.project, f"Saw the {what} of {which}.")
         expose(member, logs)
 
@@ -70,6 +71,15 @@ def revealed(member: Member, logs: QuerySet[Log]) -> QuerySet[Log]:
     return logs.filter(exposures__member=member)
 
 
+def at_stake(member: Member, logs: QuerySet[Log]) -> QuerySet[Log]:
+    """Those that they could still label or revise. Even a count of their marks is withheld."""
+    own = member.annotations.filter(log=OuterRef("pk"))
+    could = Q(Exists(own.exclude(state=State.SKIPPED).exclude(trial=True)))
+    if member.screened:
+        could |= Q(~Exists(own), wanting_labels(member.project))
+    return logs.filter(could).exclude(exposures__member=member)
+
+
 def own_annotation(user: User, annotation_id: int) -> Annotation:
     """Nobody reaches another person's working copy, whatever their role."""
     mine = Annotation.objects.filter(member__user=user, member__removed=False)
@@ -83,9 +93,7 @@ def annotation_to_review(
 ) -> Annotation:
     """Show only its submitted versions: the working marks stay its author's alone."""
     require(reviewer, Needs.REVIEWER)
-    submitted = Annotation.objects.filter(
-        member__project=reviewer.project, trial=False, submission__isnull=False
-    )
+    submitted = Annotation.objects.filter(SUBMITTED, member__project=reviewer.project)
     found = submitted.select_related("member__project", "log").filter(pk=annotation_id).first()
     if found is None:
         raise NotFound("The project has no such submitted annotation.")
@@ -114,9 +122,12 @@ def _unexposed(member: Member, logs: QuerySet[Log]) -> QuerySet[Log]:
     return with_copies.exclude(exposures__member=member)
 
 
-def _could_still_label(member: Member, logs: QuerySet[Log]) -> QuerySet[Log]:
-    own = member.annotations.filter(log=OuterRef("pk"))
-    could = Q(Exists(own.exclude(state=State.SKIPPED).exclude(trial=True, state=State.SUBMITTED)))
-    if member.screened:
-        could |= Q(~Exists(own), wanting_labels(member.project))
-    return logs.filter(could)
+def require_not_on_trial(member: Member, logs: QuerySet[Log]) -> None:
+    """A key may be a copy of a log's reference or gold, and staff can be candidates too."""
+    undecided = member.annotations.filter(trial=True, locked=False)
+    among = undecided.filter(log__content_hash__in=logs.values("content_hash"))
+    if not member.screened and among.exists():
+        raise Forbidden(
+            "This could give away the key of a log in your own trial. Wait for your result.",
+            code="own_screening",
+        )

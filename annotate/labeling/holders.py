@@ -23,7 +23,7 @@ class Holding(StrEnum):
     RELEASED = "released"
     SKIPPED = "skipped"
     TRIAL = "trial"
-    LEFT_OUT = "left out"
+    LEFT_OUT = "left_out"
 
 
 @dataclass(frozen=True)

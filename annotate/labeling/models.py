@@ -32,7 +32,6 @@ class Annotation(models.Model):
     claim_epoch = models.PositiveIntegerField(default=0, help_text="Its author's, at the claim.")
     released = models.BooleanField(default=False, help_text="An admin took its slot away.")
     trial = models.BooleanField(default=False, help_text="For screening: no slot, and no vote.")
-    guidelines_version = models.PositiveIntegerField(default=0, help_text="When it was begun.")
     skip_reason = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -117,6 +116,16 @@ class Return(models.Model):
 
     class Meta:
         ordering = ["pk"]
+
+
+SUBMITTED = models.Q(submission__isnull=False, trial=False)
+"""Annotations that were submitted for the study, whether or not they count."""
+VOTE = SUBMITTED & models.Q(member__left_out=False)
+
+
+def returned() -> models.Exists:
+    """Annotations with a request to revise them that is not answered yet."""
+    return models.Exists(Return.objects.filter(submission=models.OuterRef("submission")))
 
 
 class WorkDay(models.Model):

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from annotate.labeling.models import Annotation
+from annotate.labeling.models import VOTE, Annotation
 from annotate.labeling.slots import live_claims
 from annotate.logs.models import Log
 from annotate.projects.models import Member
@@ -70,8 +70,7 @@ def best(candidates: Sequence[Candidate], shared: Mapping[int, int]) -> Candidat
 
 
 def _readings() -> QuerySet[Annotation]:
-    voted = Q(submission__isnull=False, trial=False, member__left_out=False)
-    return Annotation.objects.filter(voted | Q(pk__in=live_claims()))
+    return Annotation.objects.filter(VOTE | Q(pk__in=live_claims()))
 
 
 def _logs_shared(member: Member) -> dict[int, int]:

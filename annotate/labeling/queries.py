@@ -5,7 +5,15 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
 
 from annotate.labeling import slots
 from annotate.labeling.assignment import drafts_of
-from annotate.labeling.models import Annotation, Return, State, Submission
+from annotate.labeling.models import (
+    SUBMITTED,
+    VOTE,
+    Annotation,
+    Return,
+    State,
+    Submission,
+    returned,
+)
 from annotate.projects.models import Member, Project
 from attribution import labels
 
@@ -13,8 +21,7 @@ from attribution import labels
 def own_work(member: Member) -> QuerySet[Annotation]:
     marked = Count("marks", filter=Q(marks__failure=True))
     work = member.annotations.select_related("log").defer("log__details")
-    returned = Exists(Return.objects.filter(submission=OuterRef("submission")))
-    return work.annotate(marked=marked, returned=returned).order_by("-pk")
+    return work.annotate(marked=marked, returned=returned()).order_by("-pk")
 
 
 def own_totals(member: Member) -> dict[str, float]:
@@ -45,14 +52,12 @@ def skips_in(project: Project) -> QuerySet[Annotation]:
 
 def votes() -> QuerySet[Annotation]:
     """The annotations that count."""
-    return Annotation.objects.filter(submission__isnull=False, trial=False, member__left_out=False)
+    return Annotation.objects.filter(VOTE)
 
 
 def left_out_labels(project: Project, **where: object) -> dict[str, int]:
     """The pseudonyms whose labels an admin has left out, and how many annotations that is."""
-    theirs = Annotation.objects.filter(
-        member__project=project, member__left_out=True, submission__isnull=False, trial=False
-    )
+    theirs = Annotation.objects.filter(SUBMITTED, member__project=project, member__left_out=True)
     counts = theirs.filter(**where).values_list("member__pseudonym").annotate(Count("pk"))
     return dict(counts.order_by("member__pseudonym"))
 

@@ -5,6 +5,7 @@ from django.db import transaction
 from annotate.labeling import blindness
 from annotate.labeling.locks import lock_annotation
 from annotate.labeling.models import Annotation, Return, State
+from annotate.labeling.queries import open_returns
 from annotate.projects import audit
 from annotate.projects.access import require_unarchived
 from annotate.projects.models import Member, Topic
@@ -32,6 +33,22 @@ def return_annotation(
             text = f"Returned the annotation of {annotation.log.name} by {annotation.member.name}."
             audit.record(Topic.ASSIGNMENT, reviewer.user, reviewer.project, text)
     return asked
+
+
+def withdraw_return(reviewer: Member, annotation_id: int, *, confirmed: bool = False) -> None:
+    """If its author has begun to revise, their text stays, and the revision is their own."""
+    require_unarchived(reviewer.project)
+    annotation = blindness.annotation_to_review(reviewer, annotation_id, confirmed=confirmed)
+    with transaction.atomic():
+        lock_annotation(annotation)
+        if not open_returns(annotation).delete()[0]:
+            return
+        working = tuple(mark.as_value() for mark in annotation.marks.filter(failure=True))
+        if annotation.submission and working == annotation.submission.as_values():
+            annotation.state = State.SUBMITTED
+            annotation.save(update_fields=["state"])
+        text = f"Withdrew the return of {annotation.log.name} to {annotation.member.name}."
+        audit.record(Topic.ASSIGNMENT, reviewer.user, reviewer.project, text)
 
 
 def why_not_returnable(annotation: Annotation) -> str | None:

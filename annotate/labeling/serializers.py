@@ -98,10 +98,18 @@ class AnnotationSerializer(AnnotationSummarySerializer):
 
 class SubmissionSerializer(serializers.ModelSerializer[Submission]):
     returns = ReturnSerializer(many=True)
+    revised_on_request = serializers.BooleanField(source="requested")
 
     class Meta:
         model = Submission
-        fields = ["created_at", "imported", "requested", "guidelines_version", "marks", "returns"]
+        fields = [
+            "created_at",
+            "imported",
+            "revised_on_request",
+            "guidelines_version",
+            "marks",
+            "returns",
+        ]
 
 
 class Skip(Input):

@@ -84,9 +84,7 @@ def submit(annotation: Annotation) -> None:
             annotation=annotation,
             marks=[mark.as_value().model_dump() for mark in marks],
             requested=open_returns(annotation).exists(),
-            guidelines_version=max(
-                annotation.guidelines_version, annotation.member.guidelines_seen
-            ),
+            guidelines_version=annotation.member.guidelines_seen,
         )
         annotation.state, annotation.claimed_until = State.SUBMITTED, None
         annotation.save()
@@ -120,6 +118,8 @@ def revise(annotation: Annotation) -> None:
     slots.require_may_label(annotation.member)
     with transaction.atomic():
         lock_annotation(annotation)
+        # A sheet can store an annotation in the very moment in which its author sees the results.
+        annotation.locked |= annotation.log.exposures.filter(member=annotation.member).exists()
         if annotation.state == State.SUBMITTED:
             annotation.state = State.REVISING
         _require_editable(annotation)
@@ -132,6 +132,8 @@ def record_activity(
     for step in read:
         _require_step(annotation, "read", step)
     _require_step(annotation, "position", position)
+    if annotation.member.suspended or annotation.member.project.archived:
+        seconds = 0  # timesheets may be paid
     _stay_active(annotation)
     with transaction.atomic():
         lock_annotation(annotation)

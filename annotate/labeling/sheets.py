@@ -105,6 +105,9 @@ def _import_sheet(source: Import, sheet: Sheet, log_ids: dict[str, int], report:
         report.notes.append(f"New members, who cannot sign in: {', '.join(people)}.")
     if people := sorted({entry.member.name for entry in changed if entry.member.left_out}):
         report.notes.append(f"Stored, but left out of the gold: the labels of {', '.join(people)}.")
+    retired = set(project.logs.filter(retired=True).values_list("pk", flat=True))
+    if unused := sum(entry.log_id in retired for entry in changed):
+        report.notes.append(f"Annotations of retired logs, stored but in no gold: {unused:,}.")
     names = (mark.category for entry in changed for mark in entry.marks)
     if categories := add_categories(project, names):
         report.notes.append(f"New categories: {', '.join(categories)}.")

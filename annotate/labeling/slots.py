@@ -8,7 +8,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from annotate.labeling.locks import lock_annotation, lock_log, lock_member
-from annotate.labeling.models import Annotation, State
+from annotate.labeling.models import SUBMITTED, Annotation, State
 from annotate.logs.models import Log
 from annotate.projects import guidelines
 from annotate.projects.access import require_active, require_unarchived
@@ -42,7 +42,7 @@ def at_cap(member: Member) -> bool:
     """Logs that they have submitted or hold count towards it. Skips and trials do not."""
     if member.cap is None:
         return False
-    submitted = member.annotations.filter(trial=False, submission__isnull=False)
+    submitted = member.annotations.filter(SUBMITTED)
     return submitted.count() + live_claims().filter(member=member).count() >= member.cap
 
 
@@ -92,7 +92,6 @@ def claim(draft: Annotation, until: datetime) -> None:
     """Call it holding the member's and the log's locks, having found a slot."""
     member = draft.member
     if draft.pk is None:
-        draft.guidelines_version = member.project.guidelines_version
         guidelines.begin(member)
     if not draft.assigned:
         draft.claimed_until = until

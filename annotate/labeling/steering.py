@@ -1,25 +1,22 @@
 """How an admin steers who labels what."""
 
-from collections.abc import Sequence
-
 from django.db import transaction
 from django.db.models import F, QuerySet
-from django.db.models.functions import Greatest
+from django.db.models.functions import Greatest, Least
 
 from annotate.labeling import slots
 from annotate.labeling.assignment import unseen_logs
 from annotate.labeling.locks import lock_annotation, lock_log, lock_logs, lock_member
-from annotate.labeling.models import UNTIL_RELEASED, Annotation, State
+from annotate.labeling.models import SUBMITTED, UNTIL_RELEASED, Annotation, State
 from annotate.labeling.services import votes_changed
 from annotate.logs.models import Log
+from annotate.logs.queries import listed
 from annotate.projects import audit, members
 from annotate.projects.models import Member, Topic
 from annotate.refusals import Conflict
 
 PRIORITIES = {1: "high", 0: "normal", -1: "low"}
-_MOST_EXTRA = 1000
 _LOGS_A_QUERY = 2000
-_LOGS_NAMED = 5
 
 
 def steer_logs(
@@ -28,9 +25,9 @@ def steer_logs(
     *,
     priority: int | None = None,
     retired: bool | None = None,
-    extra_opinion: bool | None = None,
+    extra_opinions: int | None = None,
 ) -> int:
-    """`extra_opinion` asks for one more, or with False withdraws those not yet submitted."""
+    """`extra_opinions` is how many are wanted beyond the usual number, or beyond those given."""
     enough = by.project.annotators_per_log
     with transaction.atomic():
         log_ids = lock_logs(logs)
@@ -42,21 +39,22 @@ def steer_logs(
                 labelled = chunk.filter(label_version__gt=0).exclude(retired=retired)
                 votes_changed(list(labelled.values_list("pk", flat=True)))
                 chunk.update(retired=retired)
-            beyond = F("submitted") - enough  # imported labels may have passed the target
-            if extra_opinion:
-                room = chunk.filter(extra_opinions__lt=_MOST_EXTRA)
-                room.update(extra_opinions=Greatest("extra_opinions", beyond) + 1)
-            elif extra_opinion is False:
-                chunk.filter(extra_opinions__gt=beyond).update(extra_opinions=Greatest(beyond, 0))
+            if retired:  # or they would count towards people's caps
+                Annotation.objects.filter(log__in=chunk).update(claimed_until=None)
+            if extra_opinions is not None:
+                given = Greatest(F("submitted") - enough, 0)
+                kept = given if extra_opinions else Least(given, "extra_opinions")
+                chunk.update(extra_opinions=kept + extra_opinions)
+        wanted = "an extra opinion" if extra_opinions == 1 else f"{extra_opinions} extra opinions"
         deeds = {
             f"Set the priority to {PRIORITIES[priority or 0]} on": priority is not None,
             "Retired": retired,
             "Restored": retired is False,
-            "Asked for an extra opinion on": extra_opinion,
-            "Withdrew the open extra opinions on": extra_opinion is False,
+            f"Asked for {wanted} on": extra_opinions,
+            "Withdrew the open extra opinions on": extra_opinions == 0,
         }
         for deed in (deed for deed, done in deeds.items() if done and log_ids):
-            audit.record(Topic.ASSIGNMENT, by.user, by.project, f"{deed} {_names(log_ids)}.")
+            audit.record(Topic.ASSIGNMENT, by.user, by.project, f"{deed} {listed(log_ids)}.")
     return len(log_ids)
 
 
@@ -98,7 +96,7 @@ def leave_out(by: Member, member: Member, left_out: bool, reason: str = "") -> M
         with members.changing(member) as member:
             changed, member.left_out = member.left_out != left_out, left_out
         if changed:
-            theirs = member.annotations.filter(trial=False, submission__isnull=False)
+            theirs = member.annotations.filter(SUBMITTED)
             votes_changed(lock_logs(by.project.logs.filter(pk__in=theirs.values("log"))))
             where = "Left the labels of {} out of" if left_out else "Put the labels of {} back in"
             text = f"{where.format(member.name)} the gold."
@@ -121,10 +119,3 @@ def _why_not_assignable(draft: Annotation, log: Log) -> str | None:
     if not draft.claimed and slots.at_cap(member):
         return f"{member.name} has reached their cap. Raise it first."
     return None
-
-
-def _names(log_ids: Sequence[int]) -> str:
-    first = Log.objects.filter(pk__in=log_ids[:_LOGS_NAMED]).order_by("pk")
-    names = ", ".join(first.values_list("name", flat=True))
-    rest = len(log_ids) - _LOGS_NAMED
-    return f"{names} and {rest:,} more" if rest > 0 else names

@@ -45,8 +45,11 @@ class LogsChange(Input):
         required=False, min_value=-1, max_value=1, help_text="1 is high, 0 normal and -1 low."
     )
     retired = serializers.BooleanField(required=False)
-    extra_opinion = serializers.BooleanField(
-        required=False, help_text="True asks for one more. False withdraws those still open."
+    extra_opinions = serializers.IntegerField(
+        required=False,
+        min_value=0,
+        max_value=50,
+        help_text="How many are wanted beyond the annotators per log, or beyond those given.",
     )
 
 

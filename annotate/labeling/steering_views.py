@@ -23,8 +23,8 @@ _ACTIONS: dict[str, tuple[str, dict[str, Any]]] = {
     "high": ("Give high priority", {"priority": 1}),
     "normal": ("Give normal priority", {"priority": 0}),
     "low": ("Give low priority", {"priority": -1}),
-    "extra": ("Ask for an extra opinion", {"extra_opinion": True}),
-    "no-extra": ("Withdraw open extra opinions", {"extra_opinion": False}),
+    "extra": ("Ask for an extra opinion", {"extra_opinions": 1}),
+    "no-extra": ("Withdraw open extra opinions", {"extra_opinions": 0}),
     "retire": ("Retire", {"retired": True}),
     "restore": ("Restore", {"retired": False}),
 }

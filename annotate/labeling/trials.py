@@ -16,16 +16,12 @@ from annotate.refusals import Conflict
 
 def open_trial(member: Member, logs: Sequence[Log]) -> list[Annotation]:
     """A draft of each log, all of which must be among their `unseen_logs`."""
-    version = member.project.guidelines_version
     with transaction.atomic():
         lock_member(member)
         if unseen_logs(member).filter(pk__in=[log.pk for log in logs]).count() < len(logs):
             raise Conflict(f"{member.name} has already seen one of these logs.")
         guidelines.begin(member)
-        return [
-            member.annotations.create(log=log, trial=True, guidelines_version=version)
-            for log in logs
-        ]
+        return [member.annotations.create(log=log, trial=True) for log in logs]
 
 
 def close_trial(member: Member, logs: Sequence[Log]) -> None:

@@ -15,8 +15,10 @@ urlpatterns = [
     path("projects/<str:slug>/logs/<int:log_id>/steps/", views.steps, name="steps"),
     path("projects/<str:slug>/assignment/", steering_views.assignment, name="assignment"),
     path(f"projects/{_MEMBER}/release/", steering_views.release, name="release"),
-    path(f"projects/{_MEMBER}/labels/", steering_views.leave_out, name="leave-out"),
-    path(f"api/v1/projects/{_MEMBER}/labels/", steering_api.Labels.as_view(), name="api-leave-out"),
+    path(f"projects/{_MEMBER}/left-out/", steering_views.leave_out, name="leave-out"),
+    path(
+        f"api/v1/projects/{_MEMBER}/left-out/", steering_api.Labels.as_view(), name="api-leave-out"
+    ),
     path(f"{_PROJECT}/assignment/", steering_api.Assignment.as_view(), name="api-assignment"),
     path(f"{_PROJECT}/assignment/assign/", steering_api.Assign.as_view(), name="api-assign"),
     path(f"{_PROJECT}/assignment/release/", steering_api.Release.as_view(), name="api-release"),

@@ -41,7 +41,9 @@ def next_log(request: HttpRequest, member: Member) -> HttpResponse:
         done = _own(request, member, int(after))
         _acknowledge(request, member, done)
         if done.trial:
-            return redirect("own-screening", member.project.slug)
+            rest = member.annotations.filter(trial=True, state=State.DRAFT, locked=False)
+            following = rest.order_by("pk").first()
+            return redirect(following or reverse("own-screening", args=[member.project.slug]))
         if done.history.count() > 1:
             return redirect("work", member.project.slug)
     slots.require_may_label(member)

@@ -1,15 +1,17 @@
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
 from django.db.models.expressions import CombinedExpression
-from django.db.models.functions import Least
+from django.db.models.functions import Greatest, Least
 
 from annotate.logs.models import Import, ImportKind, Log, Step
 from annotate.projects.models import Member, Project
 from annotate.refusals import NotFound
 from attribution.formats import clean_text
 
+_NAMED = 5
 STATES = {
     "new": "Not started",
     "started": "In progress",
@@ -30,7 +32,7 @@ class StudyProgress:
     """Those that count towards the target, which imported labels may exceed."""
     wanted: int
     extra: int
-    """How many of those wanted are extra opinions."""
+    """Extra opinions that were asked for and are not given yet."""
 
 
 def target_in(project: Project) -> CombinedExpression:
@@ -53,11 +55,11 @@ def _in_state(project: Project, state: str) -> Q:
 
 
 def progress_of(project: Project) -> StudyProgress:
-    target, in_use = target_in(project), Q(retired=False)
+    target, enough, in_use = target_in(project), project.annotators_per_log, Q(retired=False)
     counts = project.logs.aggregate(
         logs=Count("pk", filter=in_use),
         annotations=Sum(Least("submitted", target), filter=in_use, default=0),
-        extra=Sum("extra_opinions", filter=in_use, default=0),
+        extra=Sum(Greatest(target - Greatest("submitted", enough), 0), filter=in_use, default=0),
         wanted=Sum(target, filter=in_use, default=0),
         **{f"{state}_logs": Count("pk", filter=_in_state(project, state)) for state in STATES},
     )
@@ -97,6 +99,13 @@ def log_of(project: Project, key: int | str) -> Log:
     if log := project.logs.filter(match).first():
         return log
     raise NotFound("The project has no such log.")
+
+
+def listed(log_ids: Sequence[int]) -> str:
+    """For a sentence: the first few by name, and how many more."""
+    first = Log.objects.filter(pk__in=log_ids[:_NAMED]).order_by("pk")
+    names, rest = ", ".join(first.values_list("name", flat=True)), len(log_ids) - _NAMED
+    return f"log{'s' * (len(log_ids) > 1)} {names}{f' and {rest:,} more' if rest > 0 else ''}"
 
 
 def imports_of(member: Member) -> QuerySet[Import]:

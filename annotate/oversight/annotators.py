@@ -42,7 +42,7 @@ class Annotator(Who):
     median_seconds: float | None
     marks_per_log: float | None = None
     marks_rest_on: int = 0
-    """All their annotations, or all but one if that alone is of a log unopened by the caller."""
+    """Their annotations, without those of logs that the caller could still label or revise."""
     last_active: datetime | None
     speed: SignCount
     unread: SignCount
@@ -107,7 +107,7 @@ def _totals(
         marks_per_log=Avg(signs.ListLength("submission__marks")),
         marks_rest_on=Count("pk"),
     )
-    add(slots.live_claims().filter(log__retired=False), held=Count("pk"))
+    add(slots.live_claims(), held=Count("pk"))
     add(
         Submission.objects.filter(imported=False), "annotation__member", last_sent=Max("created_at")
     )

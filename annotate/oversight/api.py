@@ -15,7 +15,7 @@ from annotate.labeling.serializers import ErrorSerializer
 from annotate.oversight import annotators, forms, review, submitted
 from annotate.oversight.dashboard import Dashboard, dashboard_of
 from annotate.oversight.views import timesheet_file
-from annotate.projects.access import Needs, ProjectAPI
+from annotate.projects.access import Needs, ProjectAPI, ReviewerAPI
 from annotate.projects.serializers import Input, TypedText
 from attribution.values import Value
 
@@ -46,9 +46,7 @@ class NewReturn(Input):
     )
 
 
-class ReviewerAPI(ProjectAPI):
-    reading_needs = writing_needs = Needs.REVIEWER
-
+class PagedAPI(ReviewerAPI):
     def page(self, rows: Any) -> Sequence[Any]:
         return self.paginate_queryset(rows) or []
 
@@ -65,7 +63,7 @@ class ProjectDashboard(ProjectAPI):
         return Response(dashboard_of(self.member.project).model_dump(mode="json"))
 
 
-class Annotators(ReviewerAPI):
+class Annotators(PagedAPI):
     @extend_schema(
         operation_id="projects_annotators_list",
         parameters=[_PAGE],
@@ -83,7 +81,7 @@ class OneAnnotator(ReviewerAPI):
         return Response(annotators.annotator_of(self.member, member_id).model_dump(mode="json"))
 
 
-class Submitted(ReviewerAPI):
+class Submitted(PagedAPI):
     @extend_schema(
         operation_id="projects_submitted_list",
         parameters=[
@@ -124,8 +122,14 @@ class ReturnAnnotation(ReviewerAPI):
         returns.return_annotation(self.member, annotation_id, **NewReturn.parse(request.data))
         return Response(review.review_of(self.member, annotation_id).model_dump(mode="json"))
 
+    @extend_schema(responses={204: None, 409: ErrorSerializer})
+    def delete(self, request: Request, slug: str, annotation_id: int) -> Response:
+        """Withdraw what was asked of its author."""
+        returns.withdraw_return(self.member, annotation_id)
+        return Response(status=204)
 
-class Returns(ReviewerAPI):
+
+class Returns(PagedAPI):
     @extend_schema(
         operation_id="projects_returns_list",
         parameters=[_PAGE],

@@ -41,7 +41,7 @@ class SubmittedVersion(Value):
     number: int
     created_at: datetime
     imported: bool
-    requested: bool
+    revised_on_request: bool
     guidelines_version: int | None
     marks: list[SubmittedMark]
     changes: list[StepChange] | None
@@ -81,7 +81,7 @@ def review_of(reviewer: Member, annotation_id: int, *, confirmed: bool = False) 
                 number=len(versions) + 1,
                 created_at=submission.created_at,
                 imported=submission.imported,
-                requested=submission.requested,
+                revised_on_request=submission.requested,
                 guidelines_version=submission.guidelines_version,
                 marks=marks,
                 changes=list(_changes(versions[-1].marks, marks)) if versions else None,

@@ -17,7 +17,7 @@ from django.db.models import (
 )
 
 from annotate.labeling import slots
-from annotate.labeling.models import Annotation, Exposure, State
+from annotate.labeling.models import SUBMITTED, Annotation, Exposure, State
 from annotate.logs.models import Log
 from annotate.logs.queries import target_in, wanting_labels
 from annotate.projects.models import Member, Project
@@ -96,7 +96,7 @@ def _rooms(project: Project, people: list[Member]) -> dict[int, int]:
     caps = {each.pk: each.cap for each in people if each.cap is not None}
     if not caps:
         return {}
-    submitted = Annotation.objects.filter(trial=False, submission__isnull=False)
+    submitted = Annotation.objects.filter(SUBMITTED)
     done, held = (
         dict(rows.filter(member__in=caps).values_list("member").annotate(Count("pk")))
         for rows in (submitted, slots.live_claims())

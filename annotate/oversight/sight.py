@@ -1,8 +1,9 @@
 """What a reviewer may know of other people's work, without giving up their blindness."""
 
-from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from annotate.labeling.models import Annotation, Exposure
+from annotate.labeling import blindness
+from annotate.labeling.models import SUBMITTED, Annotation, Exposure
 from annotate.projects.access import Needs, require
 from annotate.projects.models import Member
 from attribution.values import Value
@@ -23,9 +24,7 @@ def who(viewer: Member, member: Member) -> Who:
 def submitted_work(viewer: Member) -> QuerySet[Annotation]:
     """Show its marks, or a count of them on a named log, only where the viewer `knows` it."""
     require(viewer, Needs.REVIEWER)
-    return Annotation.objects.filter(
-        member__project=viewer.project, trial=False, submission__isnull=False
-    )
+    return Annotation.objects.filter(SUBMITTED, member__project=viewer.project)
 
 
 def knows(viewer: Member) -> Q:
@@ -34,6 +33,6 @@ def knows(viewer: Member) -> Q:
 
 
 def safe_to_total(viewer: Member, work: QuerySet[Annotation]) -> QuerySet[Annotation]:
-    """If only one of a person's annotations is unknown, a total of their marks gives it away."""
-    unknown = work.exclude(knows(viewer)).values("member").annotate(n=Count("pk"), one=Min("pk"))
-    return work.exclude(pk__in=list(unknown.filter(n=1).values_list("one", flat=True)))
+    """A total before and after a submission would say how many marks a named log has."""
+    at_stake = blindness.at_stake(viewer, viewer.project.logs.all())
+    return work.filter(Q(member=viewer) | ~Q(log__in=at_stake))

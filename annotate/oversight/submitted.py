@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, Literal
 
-from django.db.models import BooleanField, Case, Exists, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models import BooleanField, Case, OuterRef, Q, QuerySet, Subquery, When
 
-from annotate.labeling.models import Annotation, Return
+from annotate.labeling.models import Annotation, Return, returned
 from annotate.labeling.returns import why_not_returnable
 from annotate.oversight import pasting, signs
 from annotate.oversight.sight import Who, knows, safe_to_total, submitted_work, who
@@ -14,8 +14,6 @@ from annotate.projects.models import Member
 from attribution.values import Value
 
 Sign = Literal["speed", "unread", "same_text"]
-
-RETURNED = Exists(Return.objects.filter(submission=OuterRef("submission")))
 
 
 class SubmittedAnnotation(Value):
@@ -72,7 +70,7 @@ def describe(viewer: Member, annotations: Iterable[Annotation]) -> list[Submitte
     rows: list[Any] = list(
         _with_names(work.filter(pk__in=[each.pk for each in annotations]))
         .select_related("submission")
-        .annotate(returned=RETURNED, **{name: _holds(each) for name, each in conditions.items()})
+        .annotate(returned=returned(), **{name: _holds(each) for name, each in conditions.items()})
         .order_by("-submission_id")
     )
     authors = {row.member_id for row in rows if row.known}

@@ -71,6 +71,10 @@ def review_annotation(request: HttpRequest, member: Member, annotation_id: int) 
     project, row = member.project, review.log_under_review(member, annotation_id)
     if question := reveal_or_ask(request, member, project.logs.filter(pk=row.pk), "labels"):
         return question
+    if "withdraw" in request.POST:
+        returns.withdraw_return(member, annotation_id)
+        messages.info(request, "The return is withdrawn.")
+        return redirect(request.path)
     form = forms.ReturnForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         with refusals_on(form):

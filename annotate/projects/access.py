@@ -107,3 +107,11 @@ class ProjectAPI(GenericAPIView[Any]):
         self.member = membership(signed_in(request), kwargs["slug"], needs)
         if request.method not in SAFE_METHODS and not self.when_archived:
             require_unarchived(self.member.project)
+
+
+class StaffAPI(ProjectAPI):
+    reading_needs = writing_needs = Needs.STAFF
+
+
+class ReviewerAPI(ProjectAPI):
+    reading_needs = writing_needs = Needs.REVIEWER

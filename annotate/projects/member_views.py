@@ -1,5 +1,7 @@
 """The pages on which an admin manages people."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -40,14 +42,16 @@ def one_member(request: HttpRequest, member: Member, member_id: int) -> HttpResp
     except Conflict as refusal:
         messages.error(request, refusal.message)
     else:
-        messages.success(request, _standing(other))
+        messages.success(request, _outcome(other, form.changes()))
     return redirect("projects" if other == member and not other.is_admin else request.path)
 
 
-def _standing(member: Member) -> str:
-    if not member.active:
-        return (
-            f"{member.name} is {'removed' if member.removed else 'suspended'}. Their labels stay."
-        )
-    can = "can" if member.may_label else "cannot"
-    return f"Saved. The role of {member.name} is {member.role}, and they {can} label."
+def _outcome(member: Member, changes: dict[str, Any]) -> str:
+    deeds = {
+        "removed": ("is back", "is removed"),
+        "suspended": ("is reinstated", "is suspended"),
+        "screened": ("needs screening again", "needs no screening"),
+    }
+    done = (texts[changes[name]] for name, texts in deeds.items() if changes[name] is not None)
+    deed = next(done, f"has the role {member.role}")
+    return f"{member.name} {deed}, and {'can' if member.may_label else 'cannot'} label."

@@ -83,17 +83,20 @@ def change_member(
         def record(topic: Topic, text: str) -> None:
             audit.record(topic, by, member.project, text, reason)
 
+        site_admin = member.user is not None and member.user.is_superuser
         if role is not None and role != member.role:
+            if site_admin and by and not by.is_superuser:
+                raise Conflict(f"{name} is a site admin. Only a site admin can change their role.")
             record(Topic.ROLES, f"Changed the role of {name} from {member.role} to {role}.")
             member.role = role
         if screened is not None and screened != member.screened:
-            if member.screening == Screening.PASSED:
-                raise Conflict(f"{name} has passed screening. To stop their work, suspend them.")
+            if member.screening != Screening.WAIVED and not screened:
+                raise Conflict(f"{name} has cleared both rounds. To stop their work, suspend them.")
             verb = "Waived" if screened else "Withdrew the waiver of"
             record(Topic.SCREENING, f"{verb} all screening for {name}.")
             member.screening = Screening.WAIVED if screened else Screening.PENDING
         if suspended is not None and suspended != member.suspended:
-            if suspended and member.user and member.user.is_superuser:
+            if suspended and site_admin:
                 raise Conflict(f"{name} is a site admin, and cannot be suspended.")
             record(Topic.ROLES, f"{'Suspended' if suspended else 'Reinstated'} {name}.")
             member.suspended = suspended

@@ -81,6 +81,7 @@ class Role(models.TextChoices):
 class Screening(models.TextChoices):
     PENDING = "pending"
     PASSED = "passed"
+    CLEARED = "cleared"  # both rounds, at least one of them by a waiver
     WAIVED = "waived"
 
 

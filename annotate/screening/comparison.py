@@ -40,9 +40,10 @@ class ComparedRow(Match):
 
 class TrialMeasures(Measures):
     logs: int = Field(description="The submitted logs, on which the rest is measured.")
-    active_seconds: float
+    active_seconds: float | None
+    """Null when the workspace recorded none, like `steps_read`."""
     steps: int
-    steps_read: int
+    steps_read: int | None
 
 
 class ComparedLog(Value):
@@ -162,9 +163,9 @@ def _measures(logs: Sequence[TrialLog], rows: Sequence[Match]) -> TrialMeasures:
     return TrialMeasures(
         **dict(measure(rows)),
         logs=len(work),
-        active_seconds=sum(each.active_seconds for each in work),
+        active_seconds=sum(each.active_seconds for each in work) or None,
         steps=sum(each.log.step_count for each in work),
-        steps_read=sum(len(each.read) for each in work),
+        steps_read=sum(len(each.read) for each in work) or None,
     )
 
 

@@ -21,8 +21,9 @@ def deciding(by: Member, candidate: Member) -> Iterator[Standing]:
     require_unarchived(by.project)
     with members.changing(candidate) as candidate:
         yield standing_of(candidate)
-        if not candidate.screened and not standing_of(candidate).rounds_left:
-            candidate.screening = Screening.PASSED
+        after = standing_of(candidate)
+        if not candidate.screened and not after.rounds_left:
+            candidate.screening = Screening.CLEARED if after.waivers else Screening.PASSED
             record(by, f"Completed the screening of {candidate.name}, who may now label.")
 
 

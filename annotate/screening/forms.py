@@ -86,7 +86,7 @@ class ReviewForm(RevisedForm):
 
 
 class KeyStepForm(RevisedForm):
-    step = forms.IntegerField(min_value=0)
+    step = forms.IntegerField(widget=forms.NumberInput({"data-keep": True}), min_value=0)
     reason = TypedField(label="Why is it wrong?", required=True)
     ideal_action = TypedField(label="What should it have done? (optional)", rows=2)
 

@@ -44,7 +44,6 @@ def log_list(request: HttpRequest, member: Member) -> HttpResponse:
 def key_page(request: HttpRequest, member: Member, log_id: int) -> HttpResponse:
     row = log_of(member.project, log_id)
     logs = member.project.logs.filter(pk=row.pk)
-    keys.require_not_on_trial(member, logs)
     if question := reveal_or_ask(request, member, logs, what="key"):
         return question
     if "delete" in request.POST:
@@ -81,7 +80,9 @@ def _copy(request: HttpRequest, member: Member, log: Log, form: CopyForm) -> Htt
     source, votes = form.cleaned_data["copy"], form.cleaned_data["min_votes"] or 1
     keys.copy_key(member, log, source, min_votes=votes, retire="retire" in request.POST)
     # Not a success, which would have the browser forget a step typed in the same form.
-    messages.info(request, f"The key is copied from the {source}. You can edit it.")
+    messages.info(
+        request, f"The key is copied from the {source}. You can edit it.{_retired(request)}"
+    )
     return redirect(request.path)
 
 
@@ -97,8 +98,12 @@ def _save_step(request: HttpRequest, member: Member, log: Log, form: KeyStepForm
         retire="retire" in request.POST,
     )
     done = "is removed from" if removing else "is saved in"
-    messages.success(request, f"Step {step.step} {done} the key.")
+    messages.success(request, f"Step {step.step} {done} the key.{_retired(request)}")
     return redirect(f"{request.path}#step-{step.step}")
+
+
+def _retired(request: HttpRequest) -> str:
+    return " The log is retired from the study." if "retire" in request.POST else ""
 
 
 def _show(

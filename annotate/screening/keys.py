@@ -14,27 +14,15 @@ from annotate.logs.models import Log
 from annotate.projects import audit, members
 from annotate.projects.access import Needs, require, require_unarchived
 from annotate.projects.models import Member, Topic
-from annotate.refusals import Conflict, Forbidden, Invalid
+from annotate.refusals import Conflict, Invalid
 from annotate.screening.deciding import record
 from annotate.screening.models import Key, KeyStep, Source, TrialLog
 
 _Texts = tuple[int, str, str]
 
 
-def require_not_on_trial(member: Member, logs: QuerySet[Log]) -> None:
-    """A reviewer who is also a candidate sees no key before their result, like any other."""
-    own = TrialLog.objects.filter(trial__member=member, trial__result="")
-    among = own.filter(annotation__log__content_hash__in=logs.values("content_hash"))
-    if not member.screened and among.exists():
-        raise Forbidden(
-            "This would show the key of a log in your own trial. Wait for your result.",
-            code="own_screening",
-        )
-
-
 def reveal(member: Member, logs: QuerySet[Log], *, confirmed: bool = False) -> None:
     require(member, Needs.REVIEWER)
-    require_not_on_trial(member, logs)
     blindness.reveal(member, logs, confirmed=confirmed, what="key")
 
 
@@ -99,7 +87,7 @@ def delete_key(by: Member, log: Log) -> None:
     """No new trial gets the log. Those that have it keep their copy of the key."""
     require(by, Needs.REVIEWER)
     require_unarchived(by.project)
-    require_not_on_trial(by, Log.objects.filter(pk=log.pk))
+    blindness.require_not_on_trial(by, Log.objects.filter(pk=log.pk))
     with transaction.atomic():
         members.lock(by.project)
         if Key.objects.filter(log=log).delete()[0]:

@@ -3,7 +3,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotate.labeling.serializers import ErrorSerializer
-from annotate.projects.access import Needs, ProjectAPI
+from annotate.projects.access import Needs, ReviewerAPI
 from annotate.screening import board, comparison, interviews, services, trials
 from annotate.screening import serializers as shapes
 from annotate.screening.models import Result, Round
@@ -14,9 +14,7 @@ _FILE = {200: board.CandidateFile, 409: ErrorSerializer}
 _REVIEW = {200: comparison.TrialReview, 409: ErrorSerializer}
 
 
-class ReviewerAPI(ProjectAPI):
-    reading_needs = writing_needs = Needs.REVIEWER
-
+class ScreeningAPI(ReviewerAPI):
     def file(self, member_id: int) -> Response:
         candidate = candidate_for(self.member, member_id)
         return Response(board.file_of(self.member, candidate).model_dump(mode="json"))
@@ -27,7 +25,7 @@ class ReviewerAPI(ProjectAPI):
         return Response(review.model_dump(mode="json"))
 
 
-class Settings(ReviewerAPI):
+class Settings(ScreeningAPI):
     writing_needs = Needs.ADMIN
     serializer_class = shapes.ScreeningPlan
 
@@ -45,21 +43,21 @@ class Settings(ReviewerAPI):
         return self.get(request, slug)
 
 
-class Board(ReviewerAPI):
+class Board(ScreeningAPI):
     @extend_schema(responses=board.Board)
     def get(self, request: Request, slug: str) -> Response:
         """Every candidate, with their stage."""
         return Response(board.board_for(self.member).model_dump(mode="json"))
 
 
-class OneCandidate(ReviewerAPI):
+class OneCandidate(ScreeningAPI):
     @extend_schema(responses=board.CandidateFile)
     def get(self, request: Request, slug: str, member_id: int) -> Response:
         """A candidate's interview, waivers and list of trials."""
         return self.file(member_id)
 
 
-class BeginInterview(ReviewerAPI):
+class BeginInterview(ScreeningAPI):
     @extend_schema(request=None, responses=_FILE)
     def post(self, request: Request, slug: str, member_id: int) -> Response:
         """Begin their interview, to take notes of a conversation."""
@@ -67,7 +65,7 @@ class BeginInterview(ReviewerAPI):
         return self.file(member_id)
 
 
-class Notes(ReviewerAPI):
+class Notes(ScreeningAPI):
     @extend_schema(
         request=shapes.InterviewEntry, responses={200: shapes.InterviewEntry, 409: ErrorSerializer}
     )
@@ -79,7 +77,7 @@ class Notes(ReviewerAPI):
         return Response(shapes.InterviewEntry(entry).data)
 
 
-class DecideInterview(ReviewerAPI):
+class DecideInterview(ScreeningAPI):
     @extend_schema(request=shapes.InterviewDecision, responses=_FILE)
     def post(self, request: Request, slug: str, member_id: int) -> Response:
         """Score round one, and pass or reject."""
@@ -89,7 +87,7 @@ class DecideInterview(ReviewerAPI):
         return self.file(member_id)
 
 
-class Waivers(ReviewerAPI):
+class Waivers(ScreeningAPI):
     writing_needs = Needs.ADMIN
 
     @extend_schema(request=shapes.NewWaiver, responses=_FILE)
@@ -101,7 +99,7 @@ class Waivers(ReviewerAPI):
         return self.file(member_id)
 
 
-class Reopen(ReviewerAPI):
+class Reopen(ScreeningAPI):
     writing_needs = Needs.ADMIN
 
     @extend_schema(request=shapes.Reopening, responses=_FILE)
@@ -112,7 +110,7 @@ class Reopen(ReviewerAPI):
         return self.file(member_id)
 
 
-class OneTrial(ReviewerAPI):
+class OneTrial(ScreeningAPI):
     when_archived = True  # to see it; the services refuse changes
 
     @extend_schema(responses=_REVIEW)
@@ -133,7 +131,7 @@ class OneTrial(ReviewerAPI):
         return self.review(trial_id)
 
 
-class Accepted(ReviewerAPI):
+class Accepted(ScreeningAPI):
     @extend_schema(request=shapes.Acceptance, responses=_REVIEW)
     def put(self, request: Request, slug: str, trial_id: int) -> Response:
         """Accept a mark outside the key as a valid perspective, or take that back."""
@@ -142,7 +140,7 @@ class Accepted(ReviewerAPI):
         return self.review(trial_id)
 
 
-class DecideTrial(ReviewerAPI):
+class DecideTrial(ScreeningAPI):
     @extend_schema(request=shapes.TrialDecision, responses=_REVIEW)
     def post(self, request: Request, slug: str, trial_id: int) -> Response:
         """Pass, reject or allow a retry. Grades and feedback left out keep their saved values."""

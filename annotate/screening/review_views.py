@@ -10,7 +10,7 @@ from annotate.projects.access import Needs, project_page, require
 from annotate.projects.forms import refusals_on
 from annotate.projects.models import Member
 from annotate.refusals import Conflict, Invalid
-from annotate.screening import board, comparison, forms, interviews, keys, queries, services, trials
+from annotate.screening import board, comparison, forms, interviews, queries, services, trials
 from annotate.screening.models import Result, Trial
 from annotate.screening.questions import Question
 from annotate.screening.standing import Stage, standing_of
@@ -98,7 +98,6 @@ def candidate(request: HttpRequest, member: Member, member_id: int) -> HttpRespo
 def trial(request: HttpRequest, member: Member, trial_id: int) -> HttpResponse:
     row = queries.trial_for(member, trial_id)
     logs = queries.logs_of(row)
-    keys.require_not_on_trial(member, logs)
     if question := reveal_or_ask(request, member, logs, what="key"):
         return question
     form = forms.ReviewForm(request.POST or None, initial=model_to_dict(row))

@@ -8,8 +8,10 @@ import django
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 from filelock import FileLock
 
+from annotate.refusals import Refusal
 from annotate.site.home import create_home, home
 
 _MIGRATION_LOCK = 0x52617368
@@ -26,8 +28,18 @@ def start() -> None:
     configure()
     with _alone():
         executor = MigrationExecutor(connection)
+        if _unknown_migrations(executor.loader):
+            raise Refusal(
+                "This database was made by another version of Rashomon, which this one cannot "
+                "open. Nothing was changed. Use that version, or start from an empty database."
+            )
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def _unknown_migrations(loader: MigrationLoader) -> bool:
+    applied = loader.applied_migrations.keys() - loader.disk_migrations.keys()
+    return any(app in loader.migrated_apps for app, _ in applied)
 
 
 @contextmanager

@@ -1,8 +1,8 @@
 // A log's results: consensus as heat on the steps, kept in step with the ranked failures.
 
-import { bind } from "../logs/keys.js";
-import { reader, startReader } from "../logs/reader.js";
-import { log, steps } from "../logs/steps.js";
+import { followMarked } from "../logs/following.js";
+import { reader } from "../logs/reader.js";
+import { steps } from "../logs/steps.js";
 import "../site/live.js";
 
 const heats = JSON.parse(document.getElementById("heats").textContent);
@@ -17,15 +17,4 @@ for (const [number, heat] of heats) {
   reader.rows[number].append(short);
 }
 
-log.addEventListener("move", () => {
-  document.querySelector(".gold.current")?.classList.remove("current");
-  const card = document.getElementById(`gold-${reader.position}`);
-  card?.classList.add("current");
-  if ("ready" in document.body.dataset) card?.scrollIntoView({ block: "nearest" });
-});
-
-bind("Next or previous marked step", {
-  "]": () => reader.goAmong(marked, 1),
-  "[": () => reader.goAmong(marked, -1),
-});
-startReader(marked[0]);
+followMarked(marked, "gold-");

@@ -3,7 +3,7 @@
 
 const SENT = "rashomon:sent";
 const keyOf = (field) => `rashomon:kept:${document.documentElement.dataset.user}:${location.pathname}:${field.id || field.name}`;
-const keysOf = (form) => [...form.querySelectorAll("textarea")].map(keyOf);
+const keysOf = (form) => [...form.querySelectorAll("textarea, input[data-keep]")].map(keyOf);
 
 function attempt(action) {
   try {
@@ -51,6 +51,11 @@ for (const form of document.querySelectorAll("form[data-keep]")) {
   for (const field of form.querySelectorAll("textarea")) {
     attempt(() => restore(field));
     field.addEventListener("input", () => attempt(() => localStorage.setItem(keyOf(field), field.value)));
+  }
+  // An input with data-keep says what the text is about, so it comes back only with the text.
+  for (const input of form.querySelectorAll("input[data-keep]")) {
+    attempt(() => form.querySelector(".kept") && (input.value = localStorage.getItem(keyOf(input)) ?? input.value));
+    form.addEventListener("input", () => attempt(() => localStorage.setItem(keyOf(input), input.value)));
   }
   form.addEventListener("submit", (event) => {
     if (!event.defaultPrevented) attempt(() => sessionStorage.setItem(SENT, JSON.stringify(keysOf(form))));

@@ -118,6 +118,8 @@ def test_one_candidate_passes_both_rounds_and_votes_while_another_is_rejected(
     follow(admin, "Logs", "Results of real")
     expect(admin.locator("#gold-4")).to_contain_text("1 of 1 vote")
     expect(admin.locator("#gold-4")).to_contain_text("The first counted reason")
+    people = site.admin.get("projects/ferries/members/").json()["results"]
+    assert [each["screening"] for each in people] == ["pending", "passed", "pending"]
     logs = site.admin.get("projects/ferries/logs/").json()["results"]
     assert {log["id"]: log["annotations"] for log in logs} == {"screening": 0, "real": 1}
     admin.goto("/projects/ferries/audit/?topic=screening")

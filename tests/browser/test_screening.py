@@ -86,6 +86,7 @@ def test_the_pages_of_both_rounds(page_of, project):
     for key in "jjjjf":
         admin.keyboard.press(key)
     admin.keyboard.type("It never checked")
+    admin.goto(admin.url.split("#")[0])  # what was typed comes back on its own step
     press(admin, "Add to the key")
     expect(admin.get_by_text("Step 6 is saved in the key.")).to_be_visible()
     check_looks(admin)

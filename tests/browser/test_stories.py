@@ -121,9 +121,10 @@ def test_a_new_admin_goes_from_the_printed_link_to_a_first_log(installation, ope
         page.get_by_label("Choose files of logs").set_input_files(FIXTURES / "logs.jsonl")
         expect(page.get_by_text("8 logs imported.")).to_be_visible()
         page.get_by_role("link", name="Members").click()
-        page.get_by_label("Screening waived").check()
-        page.get_by_role("button", name="Save ada").click()
-        expect(page.get_by_text("and they can label")).to_be_visible()
+        page.get_by_role("link", name="ada", exact=True).click()
+        page.get_by_label("Reason").first.fill("It is my own study")
+        page.get_by_role("button", name="Waive both rounds").click()
+        expect(page.get_by_text("ada needs no screening, and can label")).to_be_visible()
         expect(Workspace(page, "pilot").step(0)).to_be_visible()
 
 

@@ -46,6 +46,8 @@ ROUTES = {
         {"GET": SIGHTED_REVIEWERS, "POST": REVIEWERS},
     ),
     "api-return-annotation": review(
-        {"POST": SIGHTED_REVIEWERS}, {"comment": "Say more"}, {"POST": SIGHTED_REVIEWERS}
+        {"POST": SIGHTED_REVIEWERS, "DELETE": SIGHTED_REVIEWERS},
+        {"comment": "Say more"},
+        {"POST": SIGHTED_REVIEWERS},
     ),
 }

@@ -2,7 +2,7 @@
 
 from django import template
 
-from annotate.projects.models import Member, Screening
+from annotate.projects.models import Member
 from annotate.screening import own
 from annotate.screening.models import Interview, Waiver
 
@@ -14,4 +14,5 @@ register.simple_tag(own.screening_of)
 def has_screening(member: Member) -> bool:
     """Whether they have any to do, or to look back on. A trial follows one of these two."""
     rows = (Interview.objects.filter(member=member), Waiver.objects.filter(member=member))
-    return member.screening != Screening.WAIVED or any(each.exists() for each in rows)
+    expected = not member.screened and not member.is_staff  # staff begin from the overview
+    return expected or any(each.exists() for each in rows)

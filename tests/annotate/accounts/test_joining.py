@@ -106,7 +106,7 @@ def test_someone_removed_comes_back_in_the_role_of_the_invitation(study):
     old = study.join("old", Role.ADMIN)
     members.change_member(old.member, by=None, removed=True)
     old.pages.post(link(study.admin))
-    assert (old.member.removed, old.member.role) == (False, "annotator")
+    assert (old.member.removed, old.member.role, old.member.screened) == (False, "annotator", False)
 
 
 @pytest.mark.parametrize("fall", [{"removed": True}, {"suspended": True}, {"role": Role.REVIEWER}])

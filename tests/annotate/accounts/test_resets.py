@@ -123,7 +123,12 @@ def join_another_project(person):
     return members.add_member(services.create_project("Other"), person.user, Role.ADMIN, by=None)
 
 
-@pytest.mark.parametrize("reach", [make_site_admin, join_another_project])
+def leave_another_project(person):
+    there = members.add_member(services.create_project("Other"), person.user, "annotator", by=None)
+    members.change_member(there, by=None, removed=True)
+
+
+@pytest.mark.parametrize("reach", [make_site_admin, join_another_project, leave_another_project])
 def test_an_admin_cannot_reset_an_account_that_reaches_further(study, reach):
     earlier = issue(study, study.ann).json()["link"]
     reach(study.ann)

@@ -67,11 +67,20 @@ class History:
 
     def ask_for_more(self, person):
         logs = self.study.project.logs.filter(pk=self.log().pk)
-        steering.steer_logs(self.study.admin.member, logs, extra_opinion=True)
+        steering.steer_logs(self.study.admin.member, logs, extra_opinions=1)
+
+    def retire_or_restore(self, person):
+        log = self.log()
+        logs = self.study.project.logs.filter(pk=log.pk)
+        steering.steer_logs(self.study.admin.member, logs, retired=not log.retired)
+
+    def cap(self, person):
+        members.change_member(person.member, by=None, cap=self.random.choice([0, 0, 2]))
 
     WEIGHTS = {
         **{claim: 12, type: 3, submit: 3, skip: 1, expire: 3, send_back: 3},
         **{suspend: 3, reinstate: 8, assign: 2, release: 1, ask_for_more: 0.5},
+        **{retire_or_restore: 0.5, cap: 1},
     }
 
     def step(self):
@@ -94,4 +103,4 @@ def test_no_log_passes_its_target_and_nobody_is_on_one_twice(study, seed):
             assert taken(study, log.name) <= TARGET + log.extra_opinions
     pairs = list(Annotation.objects.values_list("log", "member"))
     assert len(pairs) == len(set(pairs))
-    assert len(history.done) >= len(History.WEIGHTS) - 1, "the history hardly did anything"
+    assert len(history.done) >= len(History.WEIGHTS) - 2, "the history hardly did anything"

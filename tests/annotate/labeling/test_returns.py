@@ -25,7 +25,7 @@ def test_returned_work_comes_next_counts_meanwhile_and_keeps_both_versions(study
 
     assert study.ann.call("POST", f"{annotation}submit/").json()["returns"] == []
     history = study.ann.call("GET", f"{annotation}history/").json()
-    assert [(each["marks"][0]["reason"], each["requested"]) for each in history] == [
+    assert [(each["marks"][0]["reason"], each["revised_on_request"]) for each in history] == [
         ("Bad", False),
         ("It used the May timetable", True),
     ]
@@ -53,3 +53,16 @@ def test_what_cannot_be_revised_blind_is_not_returned(study):
         with pytest.raises(Refusal, match=cause):
             send_back(study, address, comment)
     assert not Return.objects.exists()
+
+
+@pytest.mark.parametrize(("reason", "state"), [("Bad", "submitted"), ("Half a bett", "revising")])
+def test_a_withdrawn_return_keeps_what_was_typed_and_flags_no_revision(study, reason, state):
+    study.add_logs("one")
+    annotation = study.ann.label(1, reason="Bad")
+    send_back(study, annotation)
+    study.ann.mark(annotation, 1, reason=reason)
+    study.reviewer.call("DELETE", f"submitted-annotations/{annotation.split('/')[2]}/return/")
+    now = study.ann.call("GET", annotation).json()
+    assert (now["state"], now["returns"], now["marks"][0]["reason"]) == (state, [], reason)
+    study.ann.call("POST", f"{annotation}submit/")
+    assert not study.researcher.gold(min_annotators=1)[0]["readings"][0]["revised_on_request"]

@@ -24,7 +24,7 @@ def change(study, person, **fields):
 
 
 def leave_out(study, person, left_out=True):
-    reply = study.admin.call("PUT", f"members/{person.member.pk}/labels/", left_out=left_out)
+    reply = study.admin.call("PUT", f"members/{person.member.pk}/left-out/", left_out=left_out)
     run_jobs()
     return reply
 
@@ -149,7 +149,7 @@ def test_a_retired_log_leaves_the_pool_the_gold_and_the_statistics_until_it_is_r
     agreement = study.researcher.call("GET", "agreement/").json()
     assert (agreement["logs"], agreement["left_out"]["retired"], agreement["stale"]) == (
         1,
-        1,
+        2,
         False,
     )
     progress = study.researcher.call("GET", "progress/").json()
@@ -165,20 +165,25 @@ def test_an_extra_opinion_opens_one_slot_on_a_log_that_stays_complete(study):
     study.set(annotators_per_log=1)
     study.add_logs("one")
     study.add_labels("one,x,1,,r\none,y,1,,r\n")
-    steer(study, "one", extra_opinion=True)
+    for _ in range(2):  # a retry
+        steer(study, "one", extra_opinions=1)
     assert (offered(study.ann), offered(study.bob)) == ("one", 204)
     progress = study.admin.call("GET", "progress/").json()
-    assert [progress[name] for name in ("complete", "annotations", "wanted")] == [1, 2, 3]
+    assert [progress[name] for name in ("complete", "annotations", "wanted", "extra")] == [
+        1,
+        2,
+        3,
+        1,
+    ]
 
 
 def test_withdrawing_extra_opinions_keeps_those_that_were_given(study):
     study.set(annotators_per_log=1)
     study.add_logs("one")
-    for _ in range(2):
-        steer(study, "one", extra_opinion=True)
+    steer(study, "one", extra_opinions=2)
     study.ann.label()
     study.bob.label()
-    steer(study, "one", extra_opinion=False)
+    steer(study, "one", extra_opinions=0)
     [log] = study.admin.call("GET", "assignment/").json()["results"]
     assert (log["annotations"], log["target"], offered(study.cy)) == (2, 2, 204)
 
@@ -266,3 +271,12 @@ def test_logs_can_be_found_by_who_has_or_had_them(study):
     study.admin.pages.post(f"{PAGE}?who=held", {"action": "low", "everything": "on"})
     assert list(study.project.logs.filter(priority=-1)) == [study.log("two")]
     assert study.admin.call("GET", "assignment/?who=bob").status_code == 400
+
+
+def test_a_retired_log_no_longer_counts_towards_its_holders_cap(study):
+    study.add_logs("one", "two")
+    change(study, study.ann, cap=1)
+    assign(study, study.ann, "one")
+    steer(study, "one", retired=True)
+    assert "Start labelling" in study.ann.pages.get("/projects/study/").text
+    assert assign(study, study.ann, "two").status_code == 204

@@ -41,3 +41,17 @@ def test_a_label_sheet_cannot_turn_trial_work_into_a_vote(study, trial):
     report = study.add_labels("one,newcomer,1,,r\n", replace=True)
     assert "trial work is never a vote" in report.problems[0].cause
     assert study.log("one").submitted == 0
+
+
+def test_a_waiver_in_the_middle_of_a_trial_does_not_open_a_copy_of_its_log(study, trial):
+    study.admin.call("PATCH", f"members/{study.newcomer.member.pk}/", screened=True)
+    assert offered(study.newcomer) == 204
+
+
+@pytest.mark.parametrize("log", ["one", "copy"])
+def test_staff_who_are_on_trial_see_no_results_of_its_logs_until_it_is_decided(study, trial, log):
+    member = study.researcher.member
+    trials.open_trial(member, [study.log("one")])
+    assert study.researcher.call("POST", f"results/{log}/").json()["code"] == "own_screening"
+    trials.close_trial(member, [study.log("one")])
+    assert study.researcher.call("GET", f"results/{log}/").status_code == 200

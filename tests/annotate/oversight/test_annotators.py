@@ -18,7 +18,7 @@ def totals(viewer, person):
 
 
 def listed(viewer, query=""):
-    return viewer.call("GET", f"submitted/?{query}").json()["results"]
+    return viewer.call("GET", f"submitted-annotations/?{query}").json()["results"]
 
 
 def test_a_persons_work_is_totalled(study, add_logs, work, spend):
@@ -49,9 +49,13 @@ def test_reviewers_see_pseudonyms_and_admins_names(study, add_logs, work):
     returns.return_annotation(study.reviewer.member, number, "Say more")
     one = f"annotators/{person.member.pk}/"
     paths = [PAGES + rest for rest in ("annotators/", one, "annotations/", "returns/")]
-    paths += [f"{PAGES}annotations/{number}/", f"/api/v1/projects/study/submitted/{number}/"]
     paths += [
-        f"/api/v1/projects/study/{rest}" for rest in ("annotators/", "submitted/", "returns/")
+        f"{PAGES}annotations/{number}/",
+        f"/api/v1/projects/study/submitted-annotations/{number}/",
+    ]
+    paths += [
+        f"/api/v1/projects/study/{rest}"
+        for rest in ("annotators/", "submitted-annotations/", "returns/")
     ]
     for path in paths:
         assert "Quentin" in study.admin.pages.get(path).text, path
@@ -59,21 +63,21 @@ def test_reviewers_see_pseudonyms_and_admins_names(study, add_logs, work):
         assert "Quentin" not in text and person.member.pseudonym in text, path
 
 
-def test_a_total_never_gives_away_the_marks_on_one_unopened_log(study, add_logs, work):
+def test_a_total_leaves_out_the_logs_that_the_viewer_could_still_label(study, add_logs, work):
     add_logs(2)
+    lead = study.join("lead", "reviewer")
 
-    def marks():
-        found = totals(study.reviewer, study.ann)
+    def marks(viewer):
+        found = totals(viewer, study.ann)
         return found["marks_per_log"], found["marks_rest_on"], found["same_text"]["marks"]
 
     first = work(study.ann, 0, 1, 2, 3, 4, reason="Wrong")
-    assert marks() == (None, 0, 0)
-    assert "1 log withheld" in study.reviewer.pages.get(f"{PAGES}annotators/").text
     work(study.ann, 1)
-    assert marks() == (3, 2, 5)
+    assert (marks(lead), marks(study.reviewer)) == ((None, 0, 0), (3, 2, 5))
+    assert "on 0 logs" in lead.pages.get(f"{PAGES}annotators/").text
     assert not Exposure.objects.exists()
-    study.reviewer.call("GET", f"submitted/{first}/")
-    assert marks() == (5, 1, 5)
+    lead.call("POST", f"submitted-annotations/{first}/")
+    assert marks(lead) == (5, 1, 5)
 
 
 @pytest.mark.parametrize(
@@ -140,7 +144,7 @@ def test_pasted_text_is_counted_and_placed_only_on_opened_logs(study, add_logs, 
     text = study.reviewer.pages.get(f"{PAGES}annotators/{study.ann.member.pk}/").text
     assert "4 marks, on 3 of 4 logs" in text and "wrong" not in text.lower()
     assert [each["signs"] for each in listed(study.reviewer)] == [[]] * 4
-    study.reviewer.call("GET", f"submitted/{first}/")
+    study.reviewer.call("GET", f"submitted-annotations/{first}/")
     assert [each["signs"] for each in listed(study.reviewer)] == [[], [], [], ["same_text"]]
 
 
@@ -165,7 +169,7 @@ def test_a_program_finds_submitted_work_by_log_or_person(study, add_logs, work):
     ]:
         assert [each["id"] for each in listed(study.reviewer, query)] == ids
     for query in ("member=ann", "log=%00"):
-        assert study.reviewer.call("GET", f"submitted/?{query}").status_code == 400
+        assert study.reviewer.call("GET", f"submitted-annotations/?{query}").status_code == 400
 
 
 def test_no_page_asks_more_of_the_database_as_it_fills(study, add_logs, work):

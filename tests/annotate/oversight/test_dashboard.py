@@ -35,7 +35,7 @@ def test_logs_are_counted_by_state_with_their_own_targets(study, add_logs, work)
     study.cy.claim()
     logs = study.project.logs
     steering.steer_logs(study.admin.member, logs.filter(name="log3"), retired=True)
-    steering.steer_logs(study.admin.member, logs.filter(name="log0"), extra_opinion=True)
+    steering.steer_logs(study.admin.member, logs.filter(name="log0"), extra_opinions=1)
     found = board(study)
     assert [found["progress"][state] for state in ("new", "started", "complete", "retired")] == [
         1

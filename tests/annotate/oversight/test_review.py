@@ -34,11 +34,17 @@ def test_a_return_waits_until_its_author_submits_and_both_versions_show(study, n
     study.ann.call("POST", f"{own}submit/")
 
     assert waiting(study) == []
-    first, second = study.reviewer.call("GET", f"submitted/{number}/").json()["versions"]
+    first, second = study.reviewer.call("GET", f"submitted-annotations/{number}/").json()[
+        "versions"
+    ]
     assert [mark["reason"] for mark in first["marks"]] == ["Thin", "Thin"]
     assert [each["comment"] for each in first["returns"]] == [" Say more\n"]
-    assert (first["requested"], first["guidelines_version"], first["changes"]) == (False, 1, None)
-    assert (second["requested"], second["guidelines_version"]) == (True, 2)
+    assert (first["revised_on_request"], first["guidelines_version"], first["changes"]) == (
+        False,
+        1,
+        None,
+    )
+    assert (second["revised_on_request"], second["guidelines_version"]) == (True, 2)
     edits = [
         {"field": "reason", "before": "Thin", "after": "Thorough"},
         {"field": "decisive", "before": False, "after": True},
@@ -54,7 +60,7 @@ def test_a_return_waits_until_its_author_submits_and_both_versions_show(study, n
 
 def test_a_review_shows_no_peer(study, number, work):
     work(study.bob, 1, reason="BOBS-REASON")
-    for path in (page_of(number), f"/api/v1/projects/study/submitted/{number}/"):
+    for path in (page_of(number), f"/api/v1/projects/study/submitted-annotations/{number}/"):
         text = study.reviewer.pages.get(path).text
         assert "Thin" in text and "BOBS-REASON" not in text
 
@@ -66,10 +72,12 @@ def test_a_blind_reviewer_must_confirm_first(study, number):
         rae.pages.post(page_of(number), {"comment": "x"}),
     ):
         assert "Stay blind" in reply.text and "Thin" not in reply.text
-    refused = rae.call("POST", f"submitted/{number}/return/", comment="Say more")
+    refused = rae.call("POST", f"submitted-annotations/{number}/return/", comment="Say more")
     assert refused.json()["code"] == "confirmation_needed"
     assert not Exposure.objects.exists() and not Return.objects.exists()
-    reply = rae.call("POST", f"submitted/{number}/return/", comment="Say more", confirmed=True)
+    reply = rae.call(
+        "POST", f"submitted-annotations/{number}/return/", comment="Say more", confirmed=True
+    )
     assert reply.json()["returned"] and Exposure.objects.get().member == rae.member
 
 
@@ -80,7 +88,7 @@ def test_drafts_trials_and_other_projects_cannot_be_reviewed(study, number):
     paths = [page_of(trial.pk), page_of(study.bob.claim().split("/")[2])]
     paths += [
         page_of(number).replace("study", "other"),
-        f"/api/v1/projects/other/submitted/{number}/",
+        f"/api/v1/projects/other/submitted-annotations/{number}/",
     ]
     assert {study.admin.pages.get(path).status_code for path in paths} == {404}
     assert not Exposure.objects.exists()
@@ -97,7 +105,10 @@ def test_a_refused_return_keeps_the_comment(study, number, cause):
     text = study.reviewer.pages.post(page_of(number), {"comment": "My long comment"}).text
     assert cause in text and "My long comment</textarea>" in text
     assert (
-        study.reviewer.call("POST", f"submitted/{number}/return/", comment="x").status_code == 409
+        study.reviewer.call(
+            "POST", f"submitted-annotations/{number}/return/", comment="x"
+        ).status_code
+        == 409
     )
     assert not Return.objects.exists() and Annotation.objects.get().state == "submitted"
 
@@ -112,6 +123,6 @@ def test_a_return_needs_a_comment_and_is_made_once(study, number):
 
 
 def test_a_return_that_cannot_be_answered_says_why(study, number):
-    study.reviewer.call("POST", f"submitted/{number}/return/", comment="Say more")
+    study.reviewer.call("POST", f"submitted-annotations/{number}/return/", comment="Say more")
     members.change_member(study.ann.member, by=None, suspended=True)
     assert "may not label" in waiting(study)[0]["obstacle"]

@@ -58,7 +58,7 @@ def test_a_timesheet_can_be_of_one_person_and_some_days_and_is_audited(study):
 
 
 def test_a_member_gets_only_their_own(study):
-    reply = study.bob.call("GET", f"own-timesheet/?member={study.ann.member.pk}")
+    reply = study.bob.call("GET", f"my-timesheet/?member={study.ann.member.pk}")
     assert {row["name"] for row in rows(reply)} == {"bob"}
     assert rows(study.cy.pages.get("/projects/study/work/timesheet/")) == []
 

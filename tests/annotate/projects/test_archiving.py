@@ -21,7 +21,7 @@ def test_an_archived_project_takes_no_change(study, draft):
         study.bob.call("POST", f"{study.submitted}revise/"),
         study.admin.call("PATCH", "", annotators_per_log=1),
         study.admin.call("PATCH", "assignment/", logs=["one"], retired=True),
-        study.admin.call("PUT", f"members/{study.bob.member.pk}/labels/", left_out=True),
+        study.admin.call("PUT", f"members/{study.bob.member.pk}/left-out/", left_out=True),
     ]
     assert [reply.json()["code"] for reply in refused] == ["archived"] * len(refused)
     with pytest.raises(Conflict, match="archived"):

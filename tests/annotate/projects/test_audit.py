@@ -29,8 +29,8 @@ def test_a_reveal_is_recorded_once_and_each_download_every_time(study):
         study.reviewer.call("GET", "results/one/")
         study.researcher.download(min_annotators=1)
     assert trail(study, "topic=reveals") == [
-        ("researcher", "Saw the results of 2 logs.", ""),
-        ("reviewer", "Saw the results of one.", ""),
+        ("researcher", "Saw the results of logs one, two.", ""),
+        ("reviewer", "Saw the results of log one.", ""),
     ]
     download = ("researcher", "Downloaded the gold of 2 logs.", "")
     assert trail(study, "topic=downloads") == [download] * 2

@@ -46,6 +46,7 @@ def test_an_annotation_records_the_version_that_its_author_had_been_shown(study)
     for person in (study.ann, study.bob, study.cy):
         person.label(1)
     assert (made_under(study.ann, unaware), made_under(study.bob, told)) == ([1], [2])
+    study.set(guidelines="Newer")
     study.add_labels("one,x,1,,r\n")
     readings = study.researcher.gold()[0]["readings"]
     assert [each["guidelines_version"] for each in readings] == [1, 2, 2, None]

@@ -96,3 +96,11 @@ def test_a_form_encoded_request_changes_only_the_fields_that_it_names(study):
 
 def test_an_error_can_echo_any_input(study):
     assert study.admin.call("POST", "members/", name="x", role="\ud800").status_code == 400
+
+
+@pytest.mark.parametrize("change", [{"role": "annotator"}, {"suspended": True}])
+def test_a_projects_admin_cannot_lock_out_a_site_admin(study, change):
+    User.objects.filter(username="outsider").update(is_superuser=True)
+    study.outsider.call("GET", "")
+    reply = study.admin.call("PATCH", f"members/{study.outsider.member.pk}/", **change)
+    assert (reply.status_code, study.outsider.member.is_admin) == (409, True)

@@ -75,7 +75,7 @@ def test_waiving_both_rounds_in_any_order_completes_screening(study):
         file = ok(study.admin.call("POST", waivers, round="trial", reason="Labelled for us"))
         assert (file["stage"], file["rounds_left"]) == ("interview", ["interview"])
     clear_round_one(study, study.newcomer)
-    assert study.newcomer.member.screening == "passed"
+    assert study.newcomer.member.screening == "cleared"
     assert trail(study) == [
         ("admin", "Waived round two for newcomer.", "Labelled for us"),
         ("admin", "Waived round one for newcomer.", "Known"),
@@ -91,7 +91,7 @@ def test_the_tabs_and_the_home_page_follow_the_role_and_the_history(study):
     study.add_logs("one")
     assert home(study.ann) == [False, False, False]
     assert home(study.newcomer) == [True, False, False]
-    assert home(study.admin) == [True, True, True]
+    assert home(study.admin) == [False, True, True]
 
 
 def test_erasing_leaves_nothing_of_screening(study):
@@ -120,7 +120,7 @@ def test_an_admin_undoes_a_rejection_and_waives_an_open_trial_from_the_candidate
     assert study.reviewer.pages.post(url, waiver).status_code == 403
     assert "admin waived round two" in study.admin.pages.post(url, waiver, follow=True).text
     assert (person.member.screening, refusal(person.mark(drafts[0], 1))) == (
-        "passed",
+        "cleared",
         (409, "locked"),
     )
 

@@ -42,7 +42,7 @@ def test_passing_lets_them_label_but_never_a_trial_log_and_trial_work_is_no_vote
     trial = finish_trial(person)
     assert own(person)["stage"] == "trial_review"
     assert ok(decide_trial(study.reviewer, trial)) == ok(decide_trial(study.reviewer, trial))
-    assert (person.member.screening, own(person)["stage"]) == ("passed", "screened")
+    assert (person.member.screening, own(person)["stage"]) == ("cleared", "screened")
     person.label(2)
     assert person.call("POST", "next/").status_code == 204
     votes = dict(study.project.logs.values_list("name", "submitted"))
@@ -137,7 +137,7 @@ def test_a_finished_trial_needs_grades_and_a_mistaken_rejection_can_become_a_pas
     ok(study.admin.call("POST", f"{about(person)}reopen/", reason="Wrong button"))
     assert own(person)["stage"] == "trial_review"
     ok(study.reviewer.call("POST", f"{trial}decision/", result="passed"))
-    assert person.member.screening == "passed"
+    assert person.member.screening == "cleared"
 
 
 @pytest.mark.parametrize("shown", [False, True])

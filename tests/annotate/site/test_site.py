@@ -2,8 +2,11 @@ import io
 
 import pytest
 from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
 
-from annotate.site import demo
+from annotate.refusals import Refusal
+from annotate.site import demo, startup
 
 
 def test_the_openapi_schema_is_valid_and_needs_no_guesswork(client):
@@ -67,3 +70,11 @@ def test_the_sample_study_has_complete_logs_and_logs_that_wait_for_the_visitor(d
     assert all(batch.job.result["problems"] == [] for batch in project.imports.all())
     samples = project.members.filter(user=None).values_list("pseudonym", flat=True)
     assert sorted(samples) == ["A01", "A02", "A03"]  # as the demo's pages say
+
+
+def test_a_database_from_another_version_is_refused_untouched(db, monkeypatch):
+    monkeypatch.setattr(startup, "configure", lambda: None)
+    startup.start()
+    MigrationRecorder(connection).record_applied("projects", "0099_from_elsewhere")
+    with pytest.raises(Refusal, match="another version of Rashomon"):
+        startup.start()

@@ -7,9 +7,9 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("labeling", "0001_initial"),
-        ("logs", "0001_initial"),
-        ("projects", "0001_initial"),
+        ("labeling", "0001_first"),
+        ("logs", "0001_first"),
+        ("projects", "0001_first"),
     ]
 
     operations = [

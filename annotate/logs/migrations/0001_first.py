@@ -7,7 +7,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("jobs", "0001_initial"),
-        ("projects", "0001_initial"),
+        ("projects", "0001_first"),
     ]
 
     operations = [

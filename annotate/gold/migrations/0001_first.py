@@ -8,8 +8,8 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("jobs", "0001_initial"),
-        ("logs", "0001_initial"),
-        ("projects", "0001_initial"),
+        ("logs", "0001_first"),
+        ("projects", "0001_first"),
     ]
 
     operations = [

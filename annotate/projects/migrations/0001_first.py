@@ -237,6 +237,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("pending", "Pending"),
                             ("passed", "Passed"),
+                            ("cleared", "Cleared"),
                             ("waived", "Waived"),
                         ],
                         default="pending",

@@ -7,8 +7,8 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("logs", "0001_initial"),
-        ("projects", "0001_initial"),
+        ("logs", "0001_first"),
+        ("projects", "0001_first"),
     ]
 
     operations = [
@@ -55,10 +55,6 @@ class Migration(migrations.Migration):
                     models.BooleanField(
                         default=False, help_text="For screening: no slot, and no vote."
                     ),
-                ),
-                (
-                    "guidelines_version",
-                    models.PositiveIntegerField(default=0, help_text="When it was begun."),
                 ),
                 ("skip_reason", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
