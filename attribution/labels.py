@@ -47,10 +47,11 @@ class Point(Value):
 class Merge(Value):
     """How the reason and the ideal action of a gold step were made."""
 
-    method: Literal["verbatim", "model"] = "verbatim"
+    method: Literal["verbatim", "model", "edited"] = "verbatim"
     note: str = Field("", description="Why several perspectives were kept verbatim.")
     model: str | None = None
     prompt_version: str | None = None
+    editor: str | None = Field(None, description="The pseudonym of whoever edited the texts.")
     reason: tuple[Point, ...] = ()
     ideal_action: tuple[Point, ...] = ()
 
@@ -64,6 +65,11 @@ class GoldStep(Value):
     reason: str = ""
     ideal_action: str = ""
     merge: Merge = Merge()
+    review: Literal["unreviewed", "approved", "stale"] = Field(
+        "unreviewed",
+        description="Stale: a perspective has changed since a reviewer approved or edited the "
+        "texts, which are still theirs.",
+    )
     perspectives: tuple[Perspective, ...] = ()
 
 
@@ -78,6 +84,9 @@ class Reading(Value):
 class GoldLog(Log):
     """A log with everyone who submitted a reading of it, and its marked steps in ranked order."""
 
+    partition: Literal["train", "dev", "test"] | None = Field(
+        None, description="In a release that was divided for training. `split` is the source's."
+    )
     annotators: tuple[str, ...]
     readings: tuple[Reading, ...] = ()
     gold: tuple[GoldStep, ...]

@@ -1,17 +1,10 @@
-from typing import Any
-
-from django.http import FileResponse
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotate.gold import exports, queries, scores
-from annotate.gold.models import Export
-from annotate.gold.views import export_file
-from annotate.jobs.serializers import JobSerializer
+from annotate.gold import queries, scores
 from annotate.labeling.serializers import ErrorSerializer
 from annotate.logs.queries import log_of
 from annotate.logs.uploads import input_files
@@ -19,7 +12,7 @@ from annotate.projects.access import StaffAPI
 from annotate.projects.serializers import Input
 
 
-class NewExport(Input):
+class GoldRequest(Input):
     min_annotators = serializers.IntegerField(
         required=False, min_value=1, max_value=1000, help_text="By default, complete logs only."
     )
@@ -28,18 +21,7 @@ class NewExport(Input):
     )
 
 
-class ExportSerializer(serializers.ModelSerializer[Export]):
-    job = JobSerializer()
-    contents = serializers.JSONField(
-        source="job.result", allow_null=True, help_text="`logs` and `left_out`, once it is done."
-    )
-
-    class Meta:
-        model = Export
-        fields = ["id", "min_annotators", "job", "contents"]
-
-
-class ScoreRequest(NewExport):
+class ScoreRequest(GoldRequest):
     files = serializers.ListField(
         child=serializers.FileField(), help_text="Predictions. Each file is one run."
     )
@@ -48,13 +30,6 @@ class ScoreRequest(NewExport):
 
 class ResultsAPI(StaffAPI):
     when_archived = True
-
-
-class ProjectAgreement(ResultsAPI):
-    @extend_schema(responses=queries.DatedAgreement)
-    def get(self, request: Request, slug: str) -> Response:
-        """The latest snapshot of the project's agreement, under pseudonyms."""
-        return Response(queries.agreement_of(self.member.project).model_dump(mode="json"))
 
 
 class LogResults(ResultsAPI):
@@ -86,32 +61,3 @@ class Score(ResultsAPI):
         options = ScoreRequest.parse(request.data)
         files = input_files(options.pop("files"), [])
         return Response(scores.score_runs(self.member, files, **options).model_dump(mode="json"))
-
-
-class Exports(ResultsAPI):
-    @extend_schema(request=NewExport, responses={202: ExportSerializer, 409: ErrorSerializer})
-    def post(self, request: Request, slug: str) -> Response:
-        """Start writing the gold as JSON Lines."""
-        export = exports.start_export(self.member, **NewExport.parse(request.data))
-        return Response(ExportSerializer(export).data, status=202)
-
-
-class OneExport(ResultsAPI):
-    """The progress of one of the caller's exports."""
-
-    serializer_class = ExportSerializer
-
-    def get(self, request: Request, slug: str, export_id: int) -> Response:
-        return Response(ExportSerializer(queries.own_export(self.member, export_id)).data)
-
-
-class ExportFile(ResultsAPI):
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        return super().perform_content_negotiation(request, force=True)  # whatever they accept
-
-    @extend_schema(
-        responses={(200, "application/jsonl"): OpenApiTypes.BINARY, 409: ErrorSerializer}
-    )
-    def get(self, request: Request, slug: str, export_id: int) -> FileResponse:
-        """The file, once the export's job is done."""
-        return export_file(self.member, export_id)

@@ -1,27 +1,7 @@
 from django.db import models
-from django.urls import reverse
 from django.utils import timezone
 
-from annotate.jobs.models import Job
 from annotate.logs.models import Log
-from annotate.projects.models import Member, Project
-
-
-class Tally(models.Model):
-    """Who marked which steps of one log: all that the project's statistics need of it."""
-
-    log = models.OneToOneField(Log, models.CASCADE, primary_key=True, related_name="tally")
-    label_version = models.PositiveIntegerField()
-    marked = models.JSONField(help_text="Each annotator's pseudonym, with their steps.")
-
-
-class Snapshot(models.Model):
-    """A project's agreement, as it stood at one moment."""
-
-    project = models.OneToOneField(Project, models.CASCADE, primary_key=True)
-    agreement = models.JSONField()
-    label_versions = models.PositiveBigIntegerField(help_text="Their sum, over the logs counted.")
-    made_at = models.DateTimeField()
 
 
 class MergedText(models.Model):
@@ -44,15 +24,3 @@ class MergedText(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["log", "sources", "fingerprint"], name="one_merge")
         ]
-
-
-class Export(models.Model):
-    """A download, for the one person who asked for it. Its file appears only once it is whole."""
-
-    member = models.ForeignKey(Member, models.CASCADE, related_name="exports")
-    min_annotators = models.PositiveSmallIntegerField()
-    file = models.FileField(upload_to="exports", blank=True)
-    job = models.OneToOneField(Job, models.PROTECT, null=True, related_name="+")
-
-    def get_absolute_url(self) -> str:
-        return reverse("export", args=[self.member.project.slug, self.pk])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.conf import settings
 from django.db.models import QuerySet
 
-from annotate.gold import exports
+from annotate.gold import selection
 from annotate.labeling import blindness
 from annotate.logs.models import Log
 from annotate.projects.models import Member
@@ -38,11 +38,11 @@ def score_runs(
     runs = {name: [p for p in items if isinstance(p, Prediction)] for name, items in read.items()}
 
     least = min_annotators or member.project.annotators_per_log
-    logs = exports.exportable(member.project, least)
+    logs = selection.exportable(member.project, least)
     if split is not None:
         logs = logs.filter(split__in=_spellings(logs, split))
     blindness.reveal(member, logs, confirmed=confirmed)
-    gold = list(exports.each_gold(blindness.revealed(member, logs), lambda fraction: None))
+    gold = list(selection.each_gold(blindness.revealed(member, logs), lambda fraction: None))
     try:
         report = score(gold, runs, split=split)
     except ScoringError as error:
@@ -50,7 +50,7 @@ def score_runs(
     chosen = member.project.logs.all()
     if split is not None:
         chosen = chosen.filter(split__in=_spellings(chosen, split))
-    contents = exports.contents(member.project, chosen, least, len(gold))
+    contents = selection.contents(member.project, chosen, least, len(gold))
     return Scores(
         **dict(report) | {"left_out": report.left_out | contents.left_out},
         left_out_annotators=contents.left_out_annotators,

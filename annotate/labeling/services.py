@@ -162,6 +162,7 @@ def votes_changed(log_ids: Sequence[int]) -> None:
             label_version=F("label_version") + 1,
         )
         enqueue("gold.refresh", log_ids=chunk)
+        enqueue("agreement.recount", log_ids=chunk)
 
 
 def _stay_active(annotation: Annotation) -> None:

@@ -44,6 +44,10 @@ class Log(models.Model):
     extra_opinions = models.PositiveSmallIntegerField(default=0)
     retired = models.BooleanField(default=False, help_text="Neither offered nor in the gold.")
 
+    # Either ends its authors' right to revise unasked. `gold` and `releases` set them.
+    approved = models.BooleanField(default=False, help_text="A reviewer has approved all its gold.")
+    released = models.BooleanField(default=False, help_text="It is in a release.")
+
     # `labeling` sets these two, under this row's lock, whenever a vote changes.
     submitted = models.PositiveIntegerField(default=0)
     label_version = models.PositiveIntegerField(default=0)

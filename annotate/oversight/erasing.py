@@ -4,11 +4,11 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import Q
 
-from annotate.gold.models import Export
 from annotate.jobs.models import UNFINISHED, Job
 from annotate.jobs.running import Progress
 from annotate.labeling.models import Annotation
 from annotate.projects.models import Project
+from annotate.releases.models import Export
 from annotate.screening import services as screening
 
 _LOGS_AT_ONCE = 50

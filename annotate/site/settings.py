@@ -42,7 +42,9 @@ INSTALLED_APPS = [
     "annotate.logs",
     "annotate.labeling",
     "annotate.gold",
+    "annotate.agreement",
     "annotate.screening",
+    "annotate.releases",
     "annotate.oversight",
 ]
 

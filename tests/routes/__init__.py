@@ -1,5 +1,6 @@
 """Who may use each route. `test_every_route.py` holds the product to it."""
 
-from tests.routes import accounts, oversight, screening, study
+from tests.routes import accounts, agreement, gold, oversight, releases, screening, study
 
-ROUTES = accounts.ROUTES | study.ROUTES | screening.ROUTES | oversight.ROUTES
+TABLES = (accounts, study, gold, agreement, screening, releases, oversight)
+ROUTES = {name: route for table in TABLES for name, route in table.ROUTES.items()}

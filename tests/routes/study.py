@@ -1,4 +1,4 @@
-from tests.routes.table import ADMINS, EVERYONE, MEMBERS, SCREENED, SIGHTED, SIGNED_IN, STAFF, Route
+from tests.routes.table import ADMINS, EVERYONE, MEMBERS, SCREENED, SIGNED_IN, STAFF, Route
 from tests.study import PASSWORD
 
 ROUTES = {
@@ -28,13 +28,6 @@ ROUTES = {
     "next": Route({"POST": SCREENED}),
     "work": Route({"GET": MEMBERS}),
     "workspace": Route({"GET": {"ann"}}),
-    "results": Route({"GET": STAFF}),
-    "log-results": Route(
-        {"GET": STAFF, "POST": STAFF}, {"reveal": ""}, reveals={"GET": SIGHTED, "POST": STAFF}
-    ),
-    "exports": Route({"POST": STAFF}, {"min_annotators": 1}),
-    "export": Route({"GET": {"researcher"}}),
-    "export-file": Route({"GET": {"researcher"}}, reveals={"GET": {"researcher"}}),
     "api-projects": Route({"GET": SIGNED_IN, "POST": ADMINS}, {"name": "New"}),
     "api-project": Route({"GET": MEMBERS, "PATCH": ADMINS, "DELETE": ADMINS}, {"name": "Renamed"}),
     "api-audit": Route({"GET": ADMINS}),
@@ -64,10 +57,4 @@ ROUTES = {
     "api-skip": Route({"POST": {"ann"}}, {"reason": "r"}),
     "api-revise": Route({"POST": {"ann"}}),
     "api-activity": Route({"POST": {"ann"}}),
-    "api-agreement": Route({"GET": STAFF}),
-    "api-results": Route({"GET": SIGHTED, "POST": STAFF}, reveals={"GET": SIGHTED, "POST": STAFF}),
-    "api-score": Route({"POST": SIGHTED}),
-    "api-exports": Route({"POST": SIGHTED}, {"min_annotators": 1}),
-    "api-export": Route({"GET": {"researcher"}}),
-    "api-export-file": Route({"GET": {"researcher"}}, reveals={"GET": {"researcher"}}),
 }

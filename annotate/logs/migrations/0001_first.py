@@ -97,6 +97,13 @@ class Migration(migrations.Migration):
                         default=False, help_text="Neither offered nor in the gold."
                     ),
                 ),
+                (
+                    "approved",
+                    models.BooleanField(
+                        default=False, help_text="A reviewer has approved all its gold."
+                    ),
+                ),
+                ("released", models.BooleanField(default=False, help_text="It is in a release.")),
                 ("submitted", models.PositiveIntegerField(default=0)),
                 ("label_version", models.PositiveIntegerField(default=0)),
                 (

@@ -13,7 +13,7 @@ from annotate.site.startup import start
 def command(project: str, as_json: bool) -> None:
     """Measure how far a project's annotators agree."""
     start()
-    from annotate.gold.statistics import fresh_agreement
+    from annotate.agreement.statistics import fresh_agreement
     from annotate.labeling.queries import left_out_labels
     from annotate.projects.queries import named_project
 

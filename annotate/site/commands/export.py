@@ -32,19 +32,20 @@ from annotate.site.startup import start
 def command(project: str, output: Path, format: str, min_annotators: int | None) -> None:
     """Write a project's gold labels."""
     start()
-    from annotate.gold import exports
+    from annotate.gold import selection
     from annotate.projects.queries import named_project
+    from annotate.releases import exports
 
     study = named_project(project)
     least = min_annotators or study.annotators_per_log
-    logs = exports.exportable(study, least)
+    logs = selection.exportable(study, least)
     with progress_bar("Exporting") as watch, _whole_or_not_at_all(output) as stream:
         written = exports.write_gold(logs, stream, watch)
     if output.suffix.lower() in (".csv", ".tsv", ".xlsx", ".parquet"):
         click.echo(f"warning: {output} holds JSON Lines, whatever its name.", err=True)
     click.echo(f"Logs written: {written:,}.", err=True)
     exports.record_download(study, None, written)
-    contents = exports.contents(study, study.logs.all(), least, written)
+    contents = selection.contents(study, study.logs.all(), least, written)
     for reason, count in contents.left_out.items():
         click.echo(f"Left out: {count:,} ({reason}).", err=True)
     report_left_out_labels(contents.left_out_annotators)

@@ -148,7 +148,7 @@ def test_a_broker_that_is_down_does_not_fail_the_request(monkeypatch):
 
     monkeypatch.setattr(broker, "_publisher", refuse)
     monkeypatch.setattr(broker, "_down_until", 0.0)
-    assert broker.wake(enqueue("gold.snapshot", project_id=1)) is False
+    assert broker.wake(enqueue("agreement.snapshot", project_id=1)) is False
 
 
 def test_repeated_messages_do_not_use_up_the_retries(handle):

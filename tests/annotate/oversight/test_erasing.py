@@ -2,12 +2,12 @@ import pytest
 from django.apps import apps
 from django.core.files.storage import default_storage
 
-from annotate.gold.models import Export
 from annotate.jobs.models import Job
 from annotate.labeling.returns import return_annotation
 from annotate.logs import imports
 from annotate.projects import services
 from annotate.projects.models import Event, Project, User
+from annotate.releases.models import Export
 from tests.study import a_file, a_log, lines, run_jobs
 
 OUTLIVE_A_PROJECT = {"User", "Token", "Event", "Job"}

@@ -6,10 +6,11 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
-from annotate.gold.models import Export, MergedText
+from annotate.gold.models import MergedText
 from annotate.labeling.models import Annotation
 from annotate.projects import members
 from annotate.projects.models import Role
+from annotate.releases.models import Export
 from tests.routes import ROUTES
 from tests.routes.table import EVERYONE, MARKERS, MEMBERS, RESULTS
 from tests.scripted_model import ScriptedModel

@@ -6,13 +6,13 @@ from django.db import transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
-from annotate.gold.models import Snapshot, Tally
+from annotate.agreement.models import Snapshot, Tally
+from annotate.gold.selection import RETIRED
 from annotate.labeling.queries import votes_on
 from annotate.logs.models import Log
 from annotate.projects.models import Project
 from attribution.agreement import Agreement, LogVotes, measure_agreement
 
-RETIRED = "retired"
 _LOGS_AT_ONCE = 200
 
 

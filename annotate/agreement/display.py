@@ -1,17 +1,10 @@
 """Results, arranged for the templates."""
 
-import math
 from dataclasses import dataclass
 
+from annotate.gold.heat import heat
 from attribution.agreement import Agreement, PairAgreement
 from attribution.values import Statistic
-
-_HEATS = 4
-
-
-def heat(share: float | None) -> int:
-    """From 0, for none, to 4, which is only for all."""
-    return _HEATS if share == 1 else math.ceil((share or 0) * (_HEATS - 1) - 1e-9)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 import tempfile
 import uuid
-from collections.abc import Iterator
 from datetime import timedelta
 from typing import IO
 
@@ -12,53 +11,19 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotate.gold.assembly import gold_of
-from annotate.gold.models import Export
-from annotate.gold.statistics import RETIRED
+from annotate.gold.selection import Contents, contents, each_gold, exportable
+from annotate.jobs.models import JobState
 from annotate.jobs.running import Progress
 from annotate.jobs.services import enqueue
 from annotate.labeling import blindness
-from annotate.labeling.queries import left_out_labels
 from annotate.logs.models import Log
 from annotate.projects import audit
 from annotate.projects.models import Member, Project, Topic, User
-from annotate.refusals import Conflict
+from annotate.refusals import Conflict, NotFound
+from annotate.releases.models import Export
 from attribution.formats import dump_line
-from attribution.labels import GoldLog
-from attribution.values import Value
 
-_LOGS_AT_ONCE = 25
 _KEPT_FOR = timedelta(days=7)
-
-
-class Contents(Value):
-    """What an export holds, and how many logs it leaves out for which reason."""
-
-    logs: int
-    left_out: dict[str, int]
-    left_out_annotators: dict[str, int]
-    """The pseudonyms whose labels an admin has left out, with their annotations."""
-
-
-def exportable(project: Project, min_annotators: int) -> QuerySet[Log]:
-    in_use = project.logs.filter(retired=False)
-    logs = in_use.filter(submitted__gte=min_annotators)
-    if not logs.exists():
-        most = in_use.order_by("-submitted").values_list("submitted", flat=True).first()
-        hint = f"The most on any log is {most}; ask for that many." if most else "None is labelled."
-        raise Conflict(
-            f"There is no gold yet: no log has {min_annotators} or more annotations. {hint}",
-            code="empty",
-        )
-    return logs
-
-
-def each_gold(logs: QuerySet[Log], progress: Progress) -> Iterator[GoldLog]:
-    log_ids = list(logs.order_by("pk").values_list("pk", flat=True))
-    for start in range(0, len(log_ids), _LOGS_AT_ONCE):
-        progress(start / len(log_ids))
-        rows = Log.objects.filter(pk__in=log_ids[start : start + _LOGS_AT_ONCE]).order_by("pk")
-        yield from gold_of(list(rows))
 
 
 def write_gold(logs: QuerySet[Log], stream: IO[bytes], progress: Progress) -> int:
@@ -69,23 +34,6 @@ def write_gold(logs: QuerySet[Log], stream: IO[bytes], progress: Progress) -> in
     return written
 
 
-def contents(project: Project, logs: QuerySet[Log], min_annotators: int, written: int) -> Contents:
-    """`logs` are those of the project that were considered."""
-    rest = logs.count() - written
-    retired = min(rest, logs.filter(retired=True).count())
-    too_few = min(rest - retired, logs.filter(retired=False, submitted__lt=min_annotators).count())
-    reasons = {
-        f"fewer than {min_annotators} annotations" if min_annotators > 1 else "unlabelled": too_few,
-        RETIRED: retired,
-        "completed after the export was asked for": rest - retired - too_few,
-    }
-    return Contents(
-        logs=written,
-        left_out={why: n for why, n in reasons.items() if n},
-        left_out_annotators=left_out_labels(project, log__in=logs),
-    )
-
-
 def start_export(
     member: Member, min_annotators: int | None = None, *, confirmed: bool = False
 ) -> Export:
@@ -94,7 +42,7 @@ def start_export(
     with transaction.atomic():
         blindness.reveal(member, exportable(member.project, least), confirmed=confirmed)
         export = member.exports.create(min_annotators=least)
-        export.job = enqueue("gold.export", export_id=export.pk)
+        export.job = enqueue("releases.export", export_id=export.pk)
         export.save()
     return export
 
@@ -123,3 +71,16 @@ def _discard_old(member: Member) -> None:
     for export in member.exports.filter(job__finished_at__lt=timezone.now() - _KEPT_FOR):
         export.file.delete(save=False)
         export.delete()
+
+
+def own_export(member: Member, export_id: int) -> Export:
+    if export := member.exports.select_related("job").filter(pk=export_id).first():
+        return export
+    raise NotFound("You have no such export. Exports are kept for a week.")
+
+
+def finished_export(member: Member, export_id: int) -> Export:
+    export = own_export(member, export_id)
+    if not export.job or export.job.state != JobState.DONE:
+        raise Conflict("This export is not finished.", code="not_ready")
+    return export

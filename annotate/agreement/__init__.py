@@ -1,0 +1,1 @@
+"""How far the annotators agree, and where they do not."""

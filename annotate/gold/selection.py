@@ -1,0 +1,64 @@
+"""Which logs have gold, and what a selection of them leaves out."""
+
+from collections.abc import Iterator
+
+from django.db.models import QuerySet
+
+from annotate.gold.assembly import gold_of
+from annotate.jobs.running import Progress
+from annotate.labeling.queries import left_out_labels
+from annotate.logs.models import Log
+from annotate.projects.models import Project
+from annotate.refusals import Conflict
+from attribution.labels import GoldLog
+from attribution.values import Value
+
+RETIRED = "retired"
+_LOGS_AT_ONCE = 25
+
+
+class Contents(Value):
+    """What an export holds, and how many logs it leaves out for which reason."""
+
+    logs: int
+    left_out: dict[str, int]
+    left_out_annotators: dict[str, int]
+    """The pseudonyms whose labels an admin has left out, with their annotations."""
+
+
+def exportable(project: Project, min_annotators: int) -> QuerySet[Log]:
+    in_use = project.logs.filter(retired=False)
+    logs = in_use.filter(submitted__gte=min_annotators)
+    if not logs.exists():
+        most = in_use.order_by("-submitted").values_list("submitted", flat=True).first()
+        hint = f"The most on any log is {most}; ask for that many." if most else "None is labelled."
+        raise Conflict(
+            f"There is no gold yet: no log has {min_annotators} or more annotations. {hint}",
+            code="empty",
+        )
+    return logs
+
+
+def each_gold(logs: QuerySet[Log], progress: Progress) -> Iterator[GoldLog]:
+    log_ids = list(logs.order_by("pk").values_list("pk", flat=True))
+    for start in range(0, len(log_ids), _LOGS_AT_ONCE):
+        progress(start / len(log_ids))
+        rows = Log.objects.filter(pk__in=log_ids[start : start + _LOGS_AT_ONCE]).order_by("pk")
+        yield from gold_of(list(rows))
+
+
+def contents(project: Project, logs: QuerySet[Log], min_annotators: int, written: int) -> Contents:
+    """`logs` are those of the project that were considered."""
+    rest = logs.count() - written
+    retired = min(rest, logs.filter(retired=True).count())
+    too_few = min(rest - retired, logs.filter(retired=False, submitted__lt=min_annotators).count())
+    reasons = {
+        f"fewer than {min_annotators} annotations" if min_annotators > 1 else "unlabelled": too_few,
+        RETIRED: retired,
+        "completed after the export was asked for": rest - retired - too_few,
+    }
+    return Contents(
+        logs=written,
+        left_out={why: n for why, n in reasons.items() if n},
+        left_out_annotators=left_out_labels(project, log__in=logs),
+    )

@@ -1,0 +1,1 @@
+"""Getting the gold out: exports, frozen releases and shared links."""

@@ -1,0 +1,55 @@
+from typing import Any
+
+from django.http import FileResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotate.gold.api import GoldRequest, ResultsAPI
+from annotate.jobs.serializers import JobSerializer
+from annotate.labeling.serializers import ErrorSerializer
+from annotate.releases import exports
+from annotate.releases.models import Export
+from annotate.releases.views import export_file
+
+
+class ExportSerializer(serializers.ModelSerializer[Export]):
+    job = JobSerializer()
+    contents = serializers.JSONField(
+        source="job.result", allow_null=True, help_text="`logs` and `left_out`, once it is done."
+    )
+
+    class Meta:
+        model = Export
+        fields = ["id", "min_annotators", "job", "contents"]
+
+
+class Exports(ResultsAPI):
+    @extend_schema(request=GoldRequest, responses={202: ExportSerializer, 409: ErrorSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Start writing the gold as JSON Lines."""
+        export = exports.start_export(self.member, **GoldRequest.parse(request.data))
+        return Response(ExportSerializer(export).data, status=202)
+
+
+class OneExport(ResultsAPI):
+    """The progress of one of the caller's exports."""
+
+    serializer_class = ExportSerializer
+
+    def get(self, request: Request, slug: str, export_id: int) -> Response:
+        return Response(ExportSerializer(exports.own_export(self.member, export_id)).data)
+
+
+class ExportFile(ResultsAPI):
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        return super().perform_content_negotiation(request, force=True)  # whatever they accept
+
+    @extend_schema(
+        responses={(200, "application/jsonl"): OpenApiTypes.BINARY, 409: ErrorSerializer}
+    )
+    def get(self, request: Request, slug: str, export_id: int) -> FileResponse:
+        """The file, once the export's job is done."""
+        return export_file(self.member, export_id)
