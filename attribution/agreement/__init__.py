@@ -1,7 +1,17 @@
 """How far annotators agree on which steps are failures."""
 
+from attribution.agreement.filters import Filters
 from attribution.agreement.pairs import PairAgreement
 from attribution.agreement.project import Agreement, measure_agreement
+from attribution.agreement.report import AgreementReport, measure_gold
 from attribution.agreement.votes import LogVotes
 
-__all__ = ["Agreement", "LogVotes", "PairAgreement", "measure_agreement"]
+__all__ = [
+    "Agreement",
+    "AgreementReport",
+    "Filters",
+    "LogVotes",
+    "PairAgreement",
+    "measure_agreement",
+    "measure_gold",
+]

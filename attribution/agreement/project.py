@@ -11,7 +11,7 @@ from attribution.intervals import Bootstrap, Floats
 from attribution.values import Statistic, Value
 
 TOO_FEW = "fewer than two annotations"
-_NO_LOGS = "no log has two annotations"
+NO_LOGS = "no log has two annotations"
 _NO_VARIATION = "no variation: nobody marked a step, or everyone marked every step"
 
 
@@ -31,17 +31,20 @@ class Agreement(Value):
     left_out: dict[str, int]
 
 
-def measure_agreement(logs: Iterable[LogVotes]) -> Agreement:
-    """Reads the logs once. Neither their order nor the annotators' names change any number."""
+def measure_agreement(logs: Iterable[LogVotes], *, no_logs: str = NO_LOGS) -> Agreement:
+    """Reads the logs once. Neither their order nor the annotators' names change any number.
+
+    `no_logs` is the reason to give when no log counts.
+    """
     table = VoteTable.pack(logs)
     bootstrap = Bootstrap(_tally_logs(table))
-    reason = _NO_VARIATION if len(table.steps) else _NO_LOGS
+    reason = _NO_VARIATION if len(table.steps) else no_logs
     steps_by_votes = table.steps_by_votes.sum(axis=0)
     return Agreement(
         logs=len(table.steps),
         steps=int(table.steps.sum()),
         votes={str(votes): int(steps) for votes, steps in enumerate(steps_by_votes) if votes},
-        vote_shares=_vote_shares(table),
+        vote_shares=_vote_shares(table, no_logs),
         alpha=bootstrap.estimate(coefficients.krippendorff_alpha, undefined=reason),
         fleiss_kappa=bootstrap.estimate(coefficients.fleiss_kappa, undefined=reason),
         gwet_ac1=bootstrap.estimate(coefficients.gwet_ac1, undefined=reason),
@@ -65,11 +68,11 @@ def _tally_logs(table: VoteTable) -> Floats:
     return rows
 
 
-def _vote_shares(table: VoteTable) -> dict[str, Statistic]:
+def _vote_shares(table: VoteTable, no_logs: str) -> dict[str, Statistic]:
     rows = table.steps_by_votes.astype(np.float64)
     rows[:, 0] = rows[:, 1:].sum(axis=1)  # the marked steps, in place of the unmarked ones
     bootstrap = Bootstrap(rows)
-    reason = "nobody marked a step" if len(rows) else _NO_LOGS
+    reason = "nobody marked a step" if len(rows) else no_logs
     return {
         str(votes): bootstrap.ratio(votes, 0, undefined=reason) for votes in range(1, rows.shape[1])
     }
