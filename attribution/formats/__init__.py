@@ -2,6 +2,7 @@
 
 from attribution.formats.duplicates import without_duplicates
 from attribution.formats.files import InputFile, list_files
+from attribution.formats.label_reading import read_label_sheets
 from attribution.formats.limits import Limits
 from attribution.formats.log_format import ReadLog
 from attribution.formats.names import AmbiguousLog, LogNames, UnknownLog, distinct_id
@@ -9,7 +10,7 @@ from attribution.formats.predictions import read_predictions
 from attribution.formats.problems import Problem
 from attribution.formats.reading import read_gold, read_logs
 from attribution.formats.registry import LOG_FORMATS
-from attribution.formats.sheets import Sheet, SheetEntry, read_label_sheets
+from attribution.formats.sheet_entries import Sheet, SheetEntry
 from attribution.formats.text import clean_text
 from attribution.formats.writing import dump_line
 

@@ -30,7 +30,7 @@ class Document:
         self.named_as_json = self.origin.suffix in _JSON_SUFFIXES
         self.is_json = looks_like_json(self.head) or (self.named_as_json and bool(self.head))
         self._source = source
-        self._chars_read = 0
+        self.chars_read = 0
 
     @cached_property
     def sample(self) -> list[Record | Refusal]:
@@ -39,7 +39,7 @@ class Document:
         for record in self._records:
             taken.append(record)
             values = sum(isinstance(item, Record) for item in taken)
-            if len(taken) >= _MOST_SAMPLED or (values > 1 and self._chars_read > _SAMPLED_CHARS):
+            if len(taken) >= _MOST_SAMPLED or (values > 1 and self.chars_read > _SAMPLED_CHARS):
                 break
         return taken
 
@@ -87,5 +87,5 @@ class Document:
 
     def _chunks(self) -> Iterator[str]:
         for chunk in decode(self._source, self.notes):
-            self._chars_read += len(chunk)
+            self.chars_read += len(chunk)
             yield chunk

@@ -22,6 +22,8 @@ class ReadLog:
     file: str
     place: str
     id_is_derived: bool
+    has_gold: bool = False
+    """The line also holds labels, which `read_label_sheets` reads."""
 
 
 @dataclass(frozen=True)
@@ -77,15 +79,13 @@ def finish(draft: Draft, document: Document, *, with_gold: bool) -> ReadLog | Pr
             fields["split"] = origin.folder
         if _is_blank(fields.get("task_id")):
             fields["task_id"] = _task_hash(fields.get("task"))
-        if not with_gold and fields.get("gold") is not None:
-            noted["this is a gold export: its logs were read, but not its labels"] = None
         log = _build_log(fields, noted.setdefault, with_gold)
         _check(log, noted.setdefault)
     except Refusal as refusal:
         return error(origin.name, refusal.cause, draft.place)
     for cause in noted:
         document.notes.add(cause, draft.place)
-    return ReadLog(log, origin.name, draft.place, id_is_derived)
+    return ReadLog(log, origin.name, draft.place, id_is_derived, fields.get("gold") is not None)
 
 
 def _build_log(fields: dict[str, Any], note: Note, with_gold: bool) -> Log:

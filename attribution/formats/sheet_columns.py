@@ -8,7 +8,13 @@ from attribution.formats.spelling import plain_key
 from attribution.formats.tables import Row
 
 REQUIRED = ("log", "annotator", "step")
-OPTIONAL = ("failure", "category", "reason", "ideal_action", "quote", "decisive")
+OPTIONAL = ("failure", "category", "reason", "ideal_action", "quote", "decisive", "exact")
+DERIVED = (
+    *("agent", "votes", "annotators", "consensus", "rank", "merged_reason", "merged_ideal_action"),
+    *("merge_method", "merge_model", "review", "split", "partition", "task_id"),
+    *("guidelines_version", "revised_on_request"),
+)
+"""What our export says beside the marks. Reading passes over them."""
 
 _ROWS_SEARCHED = 50
 _COLUMNS = {

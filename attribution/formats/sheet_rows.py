@@ -4,18 +4,16 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from attribution.formats.exact_cells import SPREADSHEET_ERROR, read_exact, tidy_cell
 from attribution.formats.limits import Limits
 from attribution.formats.names import LogNames
 from attribution.formats.problems import Notes, Refusal, quoted
-from attribution.formats.spelling import plain_key, plain_name, whole_number, yes_or_no
+from attribution.formats.sheet_entries import ANNOTATOR_LENGTH, TEXTS
+from attribution.formats.spelling import plain_key, tidy_name, whole_number, yes_or_no
 from attribution.labels import Mark
 from attribution.logs import NAME_LENGTH
 
-ANNOTATOR_LENGTH = 150
-
-_TEXTS = ("reason", "ideal_action", "quote")
 _VERDICTS = {"fail": True, "failure": True, "no_failure": False, "ok": False}
-_SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)")
 
 
 @dataclass(frozen=True)
@@ -31,9 +29,9 @@ class Verdict:
 
 
 class RowReader:
-    def __init__(self, step_counts: Mapping[str, int], limits: Limits) -> None:
+    def __init__(self, step_counts: Mapping[str, int], names: LogNames, limits: Limits) -> None:
         self._step_counts = step_counts
-        self._names = LogNames(step_counts)
+        self._names = names
         self._limits = limits
 
     def read(self, cells: Mapping[str, str], place: str, notes: Notes) -> Verdict | list[Refusal]:
@@ -41,11 +39,11 @@ class RowReader:
         row = _Cells(cells, place)
         log = self._log(row)
         annotator = row.name("annotator", ANNOTATOR_LENGTH)
-        if not annotator:
+        if not annotator.strip():
             row.refuse("annotator", "is empty")
         step = self._step(row, log)
         category = row.name("category", NAME_LENGTH)
-        texts = {column: self._text(row, column) for column in _TEXTS}
+        texts = {column: self._text(row, column) for column in TEXTS}
         failure, decisive = row.answer("failure", _VERDICTS), row.answer("decisive", {})
         if not row["step"] and (failure or decisive):
             row.refuse("step", "is empty, but the row says that there is a failure")
@@ -107,19 +105,23 @@ class _Cells:
         self._cells = cells
         self._place = place
         self.refusals: list[Refusal] = []
+        self._exact: dict[str, str] = {}
+        try:
+            self._exact = read_exact(cells)
+        except Refusal as refusal:
+            self.refuse("exact", refusal.cause)
 
     def __getitem__(self, column: str) -> str:
-        text = self._cells.get(column, "")
-        return "" if text.isspace() else text.strip(" \t\n")
+        return self._exact.get(column, tidy_cell(self._cells.get(column, "")))
 
     def refuse(self, column: str, cause: str) -> None:
         self.refusals.append(Refusal(cause, f"{self._place}, column {column}"))
 
     def name(self, column: str, longest: int) -> str:
-        name = " ".join(plain_name(self[column]).split())
+        name = self._exact.get(column, tidy_name(self[column]))
         if len(name) > longest:
             self.refuse(column, f"is longer than {longest} characters")
-        elif _SPREADSHEET_ERROR.fullmatch(name):
+        elif column not in self._exact and SPREADSHEET_ERROR.fullmatch(name):
             self.refuse(column, f"holds the spreadsheet error {name}")
         return name
 

@@ -1,47 +1,23 @@
 """Reads label sheets: annotations that were made elsewhere, one mark a row."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 
 from attribution.formats.documents import Document
-from attribution.formats.files import InputFile
-from attribution.formats.inputs import read_inputs
-from attribution.formats.limits import DEFAULT_LIMITS, Limits
 from attribution.formats.problems import Notes, Problem, Refusal, error, listed, quoted
-from attribution.formats.sheet_columns import REQUIRED, Header, find_header, header_of
+from attribution.formats.sheet_columns import DERIVED, REQUIRED, Header, find_header, header_of
+from attribution.formats.sheet_entries import Sheet, SheetEntry
 from attribution.formats.sheet_rows import RowReader, Verdict
 from attribution.formats.sources import Source
-from attribution.formats.spelling import loose_name
+from attribution.formats.spelling import loose_name, plain_key
 from attribution.formats.tables import SEPARATORS, Row, split_rows
 from attribution.formats.workbooks import is_workbook, read_workbook
 from attribution.labels import Annotation, Mark
 
 _RULE = re.compile(r"[-=_:\s]*|```\w*")
-
-
-@dataclass(frozen=True)
-class SheetEntry:
-    log: str
-    annotation: Annotation
-    place: str
-    """Its first row."""
-
-
-@dataclass(frozen=True)
-class Sheet:
-    file: str
-    entries: tuple[SheetEntry, ...]
-
-
-def read_label_sheets(
-    files: Sequence[InputFile], step_counts: Mapping[str, int], *, limits: Limits = DEFAULT_LIMITS
-) -> Iterator[Sheet | Problem]:
-    """A Sheet for each file that has no error at all. `step_counts` names the known logs."""
-    read = partial(_read_source, reader=RowReader(step_counts, limits), limits=limits)
-    return read_inputs(files, read, wanted="labels", limits=limits)
+_JSON_OBJECT = re.compile(r'[\s\[]*\{\s*"')
 
 
 @dataclass(frozen=True)
@@ -56,17 +32,19 @@ class _Table:
         )
 
 
-def _read_source(source: Source, *, reader: RowReader, limits: Limits) -> Iterator[Sheet | Problem]:
-    document = Document(source, limits)
-    name = source.origin.name
+def read_tables(
+    source: Source, document: Document, reader: RowReader
+) -> Iterator[Sheet | Problem] | None:
+    """One Sheet if the file has no error at all. None if it holds no table of labels."""
     is_zip = source.head.startswith(b"PK\x03\x04")
     tables = _workbook_tables(source, document) if is_zip else _text_tables(document)
-    if not tables:
-        yield source.origin.unrelated(
-            f"not a label sheet, which is CSV, TSV or xlsx with the columns {listed(REQUIRED)}: "
-            + document.appearance()
-        )
-        return
+    return _read_tables(tables, document, reader) if tables else None
+
+
+def _read_tables(
+    tables: list[_Table], document: Document, reader: RowReader
+) -> Iterator[Sheet | Problem]:
+    name = document.origin.name
     readings = _Readings(document.notes)
     refused = False
     for table in tables:
@@ -96,6 +74,8 @@ def _workbook_tables(source: Source, document: Document) -> list[_Table]:
 
 
 def _text_tables(document: Document) -> list[_Table]:
+    if _JSON_OBJECT.match(document.head):  # whose texts may well quote a sheet's header
+        return []
     headers = {
         separator: header
         for separator in SEPARATORS
@@ -165,7 +145,7 @@ def _check_header(table: _Table, notes: Notes) -> None:
     for column, cell in zip(header.columns, header.row.cells, strict=True):
         if column and header.columns.count(column) > 1:
             raise Refusal(f"more than one column means {quoted(column)}", place)
-        if not column and cell.strip():
+        if not column and cell.strip() and plain_key(cell) not in DERIVED:
             notes.add(f"the column {quoted(cell.strip())} is not known and was left out", place)
 
 

@@ -26,6 +26,10 @@ def plain_name(name: str) -> str:
     return unicodedata.normalize("NFC", name).strip()
 
 
+def tidy_name(name: str) -> str:
+    return " ".join(plain_name(name).split())
+
+
 def loose_name(name: str) -> str:
     """The same for spellings that are probably one name, such as `Ana`, `ANA` and `ana.`."""
     return unicodedata.normalize("NFKC", name).casefold().strip(" .,;")

@@ -20,11 +20,13 @@ def csv_lines(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iterator
     yield codecs.BOM_UTF8  # without which Excel reads the file in a local code page
     for row in chain([header], rows):
         line = io.StringIO()
-        csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(map(_inert, row))
+        csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(map(_cell, row))
         yield line.getvalue().encode()
 
 
-def _inert(cell: Cell) -> Cell:
-    if not isinstance(cell, str):
-        return cell
-    return clean_text(f"'{cell}" if _FORMULA.match(cell) else cell)
+def inert(text: str) -> str:
+    return clean_text(f"'{text}" if _FORMULA.match(text) else text)
+
+
+def _cell(cell: Cell) -> Cell:
+    return inert(cell) if isinstance(cell, str) else cell

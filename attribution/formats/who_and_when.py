@@ -6,9 +6,13 @@ from typing import Any
 from attribution.formats.documents import Document
 from attribution.formats.fields import Note, as_text, fields_of
 from attribution.formats.log_format import LogFormat, one_log_a_record
+from attribution.formats.mp_bench_marks import MARK_FIELDS
 from attribution.formats.problems import Refusal, quoted
 from attribution.formats.references import LABEL_FIELDS, reference_in
 from attribution.logs import StepKind
+
+OUR_ID = "rashomon_id"
+"""The field in which our exports keep a log's id, which a file name cannot always hold."""
 
 _SPEAKER = re.compile(r"(?P<agent>[^()]+)\((?P<remark>[^()]*)\)")
 _FINAL_ANSWER = re.compile(r"^FINAL ANSWER:[ \t]*(\S.*)", re.MULTILINE)
@@ -17,7 +21,7 @@ _ANSWER_FIELDS = ("ground_truth", "groundtruth")
 # Every log of the benchmark is a failure, so these say nothing.
 _OUTCOME_FIELDS = ("is_correct", "is_corrected")
 _KNOWN_FIELDS = {
-    *("question", "question_id", "history", "system_prompt", "level"),
+    *("question", "question_id", "history", "system_prompt", "level", OUR_ID, "annotator"),
     *(*_ANSWER_FIELDS, *_OUTCOME_FIELDS, *LABEL_FIELDS),
 }
 
@@ -43,6 +47,7 @@ def _convert(fields: dict[str, Any], note: Note) -> dict[str, Any]:
     if reference and _blames_another_speaker(reference, steps):
         note("the reference blames an agent who is not the speaker of its step; both are kept")
     return {
+        "id": fields.get(OUR_ID),
         "task_id": fields.get("question_id"),
         "task": fields["question"],
         "expected_answer": next((fields[name] for name in _ANSWER_FIELDS if name in fields), None),
@@ -61,7 +66,7 @@ def _step(turn: Any, number: int, note: Note) -> dict[str, Any]:
         raise Refusal(f'step {number} has no "name" or "role" to say who speaks')
     if "content" not in fields:
         raise Refusal(f'"content" of step {number} is missing')
-    for name in sorted(fields.keys() - {"name", "role", "content"}):
+    for name in sorted(fields.keys() - {"name", "role", "content", *MARK_FIELDS}):
         note(f"the field {quoted(f'history.{name}')} is not known and was left out")
     content = "" if fields["content"] is None else as_text(fields["content"])
     return {**_speaker(speaker.strip()), "content": content}

@@ -107,8 +107,8 @@ def test_a_gold_export_reads_as_its_logs_without_the_labels():
     outcome = read(GOLD)
     assert type(outcome.logs[0]) is Log
     assert b"SECRET" not in dump_line(outcome.logs[0])
-    [warning] = outcome.warnings
-    assert "gold export" in warning
+    assert outcome.warnings == []
+    assert [item.has_gold for item in outcome.values + read(log_fields()).values] == [True, False]
 
 
 def test_gold_is_read_where_a_line_has_it_and_references_otherwise():
