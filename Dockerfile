@@ -1,6 +1,6 @@
 FROM python:3.12-slim
 COPY . /source
-RUN pip install --no-cache-dir --constraint /source/constraints.txt '/source[sso]' \
+RUN pip install --no-cache-dir --constraint /source/constraints.txt '/source[parquet,sso]' \
     && useradd --create-home rashomon \
     && install -d -o rashomon -m 700 /data
 USER rashomon

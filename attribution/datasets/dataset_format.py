@@ -9,6 +9,7 @@ from attribution.labels import GoldLog
 from attribution.values import Value
 
 NO_MARKS = "nobody marked a step"
+NO_ANNOTATORS = "nobody annotated it"
 
 
 class MissingExtra(Exception):

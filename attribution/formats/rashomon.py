@@ -6,6 +6,7 @@ from typing import Any
 
 from attribution.formats.documents import Document
 from attribution.formats.fields import Note, fields_of, shown
+from attribution.formats.json_columns import restore_line
 from attribution.formats.log_format import LogFormat, one_log_a_record
 from attribution.formats.problems import Refusal, quoted
 from attribution.formats.references import LABEL_FIELDS, reference_in
@@ -47,6 +48,7 @@ def _is_ours(fields: dict[str, Any]) -> bool:
 def _convert(fields: dict[str, Any], note: Note) -> dict[str, Any]:
     if complaint := version_complaint(fields.pop("version", None)):
         raise Refusal(complaint)
+    restore_line(fields)
     if isinstance(fields.get("steps"), list):
         fields["steps"] = [_step(step, number) for number, step in enumerate(fields["steps"])]
     fields["agents"] = _agents(fields.get("agents"))

@@ -9,7 +9,7 @@ from attribution.formats.log_format import LogFormat, one_log_a_record
 from attribution.formats.mp_bench_marks import MARK_FIELDS
 from attribution.formats.problems import Refusal, quoted
 from attribution.formats.references import LABEL_FIELDS, reference_in
-from attribution.logs import StepKind
+from attribution.logs import Step, StepKind
 
 OUR_ID = "rashomon_id"
 """The field in which our exports keep a log's id, which a file name cannot always hold."""
@@ -80,6 +80,14 @@ def _speaker(speaker: str) -> dict[str, str]:
         if remark.casefold() in _KINDS:
             return {"agent": agent, "kind": _KINDS[remark.casefold()]}
     return {"agent": speaker}
+
+
+def speaker_of(step: Step) -> str:
+    """The agent, with its recipient or kind in a bracket where that reads back."""
+    kind = next((remark for remark, kind in _KINDS.items() if kind == step.kind), None)
+    remark = f"-> {step.recipient}" if step.recipient else kind
+    speaker = f"{step.agent} ({remark})"
+    return speaker if remark and _speaker(speaker)["agent"] == step.agent else step.agent
 
 
 def _blames_another_speaker(reference: dict[str, Any], steps: list[dict[str, Any]]) -> bool:
