@@ -1,1 +1,42 @@
-"""The science of failure attribution, in plain Python with no database."""
+"""The science of failure attribution, in plain Python with no database.
+
+The names here are the interface for notebooks. Each is imported when it is first used, so that
+importing one part of the package does not load the others.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from attribution.agreement import measure_gold as measure_agreement
+    from attribution.loading import LoadError, load_predictions, load_release
+    from attribution.scoring import ScoringError, score
+
+__all__ = [
+    "LoadError",
+    "ScoringError",
+    "load_predictions",
+    "load_release",
+    "measure_agreement",
+    "score",
+]
+
+_HOMES = {
+    "LoadError": "loading.LoadError",
+    "ScoringError": "scoring.ScoringError",
+    "load_predictions": "loading.load_predictions",
+    "load_release": "loading.load_release",
+    "measure_agreement": "agreement.measure_gold",
+    "score": "scoring.score",
+}
+
+if not TYPE_CHECKING:  # or type checkers would accept any name
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        module, _, attribute = _HOMES[name].partition(".")
+        return getattr(import_module(f"{__name__}.{module}"), attribute)
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -9,14 +9,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-import orjson
-
 from attribution.about import About
 from attribution.datasets.dataset_format import NO_ANNOTATORS, DatasetFormat, Written
 from attribution.datasets.turns import commonest_category, system_prompt, turn, write_json
 from attribution.formats.files import natural_order
 from attribution.formats.mp_bench_marks import TEXT_FIELDS
 from attribution.formats.who_and_when import OUR_ID
+from attribution.formats.writing import json_line
 from attribution.labels import GoldLog, Perspective
 
 _SEATS = 3
@@ -41,7 +40,7 @@ def _write(logs: Iterable[GoldLog], about: About, folder: Path) -> Written:
             seats = {str(seat): person for seat, person in enumerate(people, 1)}
             _write_log(log, seats, folder, file)
             line = {"file": file, OUR_ID: log.id, "split": log.split, "partition": log.partition}
-            index.write(orjson.dumps({**line, "annotators": seats}) + b"\n")
+            index.write(json_line({**line, "annotators": seats}))
     caution = (
         f"Logs that do not have exactly three annotators: {not_three:,}. MP-Bench's consolidation "
         "script skips a log with fewer and reads only three, so use annotated/unified_rashomon."
