@@ -43,8 +43,17 @@ def each_gold(logs: QuerySet[Log], progress: Progress) -> Iterator[GoldLog]:
     log_ids = list(logs.order_by("pk").values_list("pk", flat=True))
     for start in range(0, len(log_ids), _LOGS_AT_ONCE):
         progress(start / len(log_ids))
-        rows = Log.objects.filter(pk__in=log_ids[start : start + _LOGS_AT_ONCE]).order_by("pk")
-        yield from gold_of(list(rows))
+        yield from _settled(logs.filter(pk__in=log_ids[start : start + _LOGS_AT_ONCE]))
+
+
+def _settled(logs: QuerySet[Log]) -> list[GoldLog]:
+    """Gold takes several queries, so it is read again if a vote changed between them."""
+    while True:
+        rows = list(logs.order_by("pk"))
+        gold = gold_of(rows)
+        read = {(row.pk, row.label_version) for row in rows}
+        if read <= set(logs.values_list("pk", "label_version")):
+            return gold
 
 
 def contents(project: Project, logs: QuerySet[Log], min_annotators: int, written: int) -> Contents:

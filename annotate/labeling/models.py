@@ -96,11 +96,17 @@ class Submission(models.Model):
     marks = models.JSONField()
     imported = models.BooleanField(default=False)
     requested = models.BooleanField(default=False, help_text="A reviewer asked for this revision.")
-    guidelines_version = models.PositiveIntegerField(null=True, help_text="None if imported.")
+    guidelines_version = models.PositiveIntegerField(
+        null=True, help_text="If imported, another project's."
+    )
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         ordering = ["pk"]
+
+    @property
+    def local_guidelines(self) -> int | None:
+        return None if self.imported else self.guidelines_version
 
     def as_values(self) -> tuple[labels.Mark, ...]:
         return tuple(labels.Mark(**mark) for mark in self.marks)

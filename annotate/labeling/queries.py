@@ -2,6 +2,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
+from django.db.models.functions import Length
 
 from annotate.labeling import slots
 from annotate.labeling.assignment import drafts_of
@@ -16,6 +17,8 @@ from annotate.labeling.models import (
 )
 from annotate.projects.models import Member, Project
 from attribution import labels
+
+_BY_PSEUDONYM = (Length("member__pseudonym"), "member__pseudonym")
 
 
 def own_work(member: Member) -> QuerySet[Annotation]:
@@ -64,7 +67,7 @@ def left_out_labels(project: Project, **where: object) -> dict[str, int]:
 
 def votes_on(log_ids: Iterable[int]) -> defaultdict[int, list[labels.Annotation]]:
     """Everyone's submitted work, under pseudonyms. Show it only through `blindness`."""
-    rows = votes().filter(log__in=log_ids).order_by("member")
+    rows = votes().filter(log__in=log_ids).order_by(*_BY_PSEUDONYM)
     found = defaultdict(list)
     for log_id, who, marks in rows.values_list("log", "member__pseudonym", "submission__marks"):
         found[log_id].append(labels.Annotation(annotator=who, marks=marks))
@@ -74,7 +77,7 @@ def votes_on(log_ids: Iterable[int]) -> defaultdict[int, list[labels.Annotation]
 def readings_of(log_ids: Iterable[int]) -> defaultdict[int, list[labels.Reading]]:
     """How each of `votes_on` these logs came about."""
     requested = Exists(Submission.objects.filter(annotation=OuterRef("pk"), requested=True))
-    rows = votes().filter(log__in=log_ids).annotate(requested=requested).order_by("member")
+    rows = votes().filter(log__in=log_ids).annotate(requested=requested).order_by(*_BY_PSEUDONYM)
     found = defaultdict(list)
     for log_id, who, version, asked in rows.values_list(
         "log", "member__pseudonym", "submission__guidelines_version", "requested"

@@ -65,6 +65,9 @@ class AnnotationSerializer(AnnotationSummarySerializer):
     steps = serializers.IntegerField(source="log.step_count")
     marks = MarkSerializer(many=True)
     read = serializers.ListField(child=serializers.IntegerField())
+    settled = serializers.BooleanField(
+        source="log.settled", help_text="Too late to revise unasked."
+    )
     hindrance = serializers.SerializerMethodField(help_text="Why it cannot be submitted now.")
     returns = serializers.SerializerMethodField(help_text="What reviewers ask you to revise.")
     guidelines_changed = serializers.SerializerMethodField()
@@ -75,6 +78,7 @@ class AnnotationSerializer(AnnotationSummarySerializer):
             "project",
             "steps",
             "editable",
+            "settled",
             "hindrance",
             "returns",
             "guidelines_changed",

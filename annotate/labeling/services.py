@@ -117,10 +117,17 @@ def revise(annotation: Annotation) -> None:
         raise Conflict("A trial log cannot be revised once it is submitted.", code="trial")
     slots.require_may_label(annotation.member)
     with transaction.atomic():
+        log = lock_log(annotation.log_id)
         lock_annotation(annotation)
         # A sheet can store an annotation in the very moment in which its author sees the results.
         annotation.locked |= annotation.log.exposures.filter(member=annotation.member).exists()
         if annotation.state == State.SUBMITTED:
+            if log.settled and not annotation.locked:
+                raise Conflict(
+                    "This log's gold is approved or released, so you can revise it only if a "
+                    "reviewer returns it to you.",
+                    code="settled",
+                )
             annotation.state = State.REVISING
         _require_editable(annotation)
         annotation.save()

@@ -1,6 +1,6 @@
 """Importing annotations that were made elsewhere. A sheet is stored whole or not at all."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,6 +10,7 @@ from django.db.models import F, Max, OuterRef, QuerySet, Subquery
 
 from annotate.jobs.running import Progress
 from annotate.labeling import blindness
+from annotate.labeling.authors import authors_named
 from annotate.labeling.locks import lock_logs
 from annotate.labeling.models import Annotation, Exposure, Mark, State, Submission
 from annotate.labeling.services import votes_changed
@@ -43,8 +44,24 @@ class _Entry:
         submission = self.stored.submission if self.stored else None
         return submission is not None and submission.as_values() == self.marks
 
+    def as_submission(self, annotation: Annotation) -> Submission:
+        reading = self.source.reading
+        return Submission(
+            annotation_id=annotation.pk,
+            marks=[mark.model_dump() for mark in self.marks],
+            imported=True,
+            guidelines_version=reading.guidelines_version if reading else None,
+            requested=bool(reading and reading.revised_on_request),
+        )
 
-def import_labels(source: Import, progress: Progress) -> Report:
+
+def import_labels(
+    source: Import,
+    progress: Progress,
+    stored: Callable[[Sheet], None],
+    only: Container[str] | None = None,
+) -> Report:
+    """`stored` is called in each sheet's transaction. `only` names the files to heed."""
     logs = list(source.project.logs.values_list("name", "pk", "step_count"))
     if not logs:
         raise Refusal("The project has no logs yet. Import the logs before their labels.")
@@ -53,8 +70,14 @@ def import_labels(source: Import, progress: Progress) -> Report:
     report = Report()
     files = files_of(source)
     for done, item in enumerate(read_label_sheets(files, step_counts, limits=settings.LIMITS)):
+        if only is not None and item.file not in only:
+            continue
         if isinstance(item, Problem):
             report.add(item)
+            continue
+        if strangers := _other_logs(source.project, item):
+            for name in strangers:
+                report.add(error(item.file, f"its {name} is not the log that has that id here"))
             continue
         named = sorted({log_ids[entry.log] for entry in item.entries})
         chunks = [source.project.logs.filter(pk__in=chunk) for chunk in _chunks(named)]
@@ -65,13 +88,21 @@ def import_labels(source: Import, progress: Progress) -> Report:
             members.lock(source.project)
             for chunk in chunks:
                 lock_logs(chunk)
-            _import_sheet(source, item, log_ids, report)
+            if _import_sheet(source, item, log_ids, report):
+                stored(item)
         progress(min(1, done / len(files)))
     return report
 
 
 def _chunks(ids: Sequence[int]) -> Iterator[Sequence[int]]:
     return (ids[start : start + _ROWS_A_QUERY] for start in range(0, len(ids), _ROWS_A_QUERY))
+
+
+def _other_logs(project: Project, sheet: Sheet) -> list[str]:
+    """A gold file carries its logs, so we can tell when its steps would be another log's."""
+    here = project.logs.filter(name__in=[log.id for log in sheet.gold])
+    hashes = dict(here.values_list("name", "content_hash"))
+    return [log.id for log in sheet.gold if hashes[log.id] != log.content_hash()]
 
 
 def _expose_uploader(source: Import, chunks: Sequence[QuerySet[Log]]) -> bool:
@@ -87,7 +118,7 @@ def _expose_uploader(source: Import, chunks: Sequence[QuerySet[Log]]) -> bool:
     return True
 
 
-def _import_sheet(source: Import, sheet: Sheet, log_ids: dict[str, int], report: Report) -> None:
+def _import_sheet(source: Import, sheet: Sheet, log_ids: dict[str, int], report: Report) -> bool:
     project = source.project
     known = set(project.members.values_list("name", flat=True))
     entries = _entries(project, sheet, log_ids)
@@ -95,7 +126,7 @@ def _import_sheet(source: Import, sheet: Sheet, log_ids: dict[str, int], report:
         transaction.set_rollback(True)
         for entry, cause in errors:
             report.add(error(sheet.file, cause, entry.source.place))
-        return
+        return False
     changed = [entry for entry in entries if not entry.unchanged]
     _store(project, changed)
     report.duplicates += len(entries) - len(changed)
@@ -111,10 +142,11 @@ def _import_sheet(source: Import, sheet: Sheet, log_ids: dict[str, int], report:
     names = (mark.category for entry in changed for mark in entry.marks)
     if categories := add_categories(project, names):
         report.notes.append(f"New categories: {', '.join(categories)}.")
+    return True
 
 
 def _entries(project: Project, sheet: Sheet, log_ids: dict[str, int]) -> list[_Entry]:
-    people = members.members_named(project, (each.annotation.annotator for each in sheet.entries))
+    people = authors_named(project, (each.annotation.annotator for each in sheet.entries))
     theirs = Annotation.objects.filter(member__in=people.values()).order_by("pk")
     theirs = theirs.select_related("submission").select_for_update(no_key=True, of=["self"])
     stored = {(annotation.log_id, annotation.member_id): annotation for annotation in theirs}
@@ -135,11 +167,19 @@ def _entries(project: Project, sheet: Sheet, log_ids: dict[str, int]) -> list[_E
 def _conflicts(entries: Sequence[_Entry], *, replace: bool) -> Iterator[tuple[_Entry, str]]:
     seen = set()
     for entry in entries:
-        who, log, stored = entry.member.name, entry.source.log, entry.stored
+        who, log, stored = entry.source.annotation.annotator, entry.source.log, entry.stored
         if (entry.log_id, entry.member.pk) in seen:
             yield entry, f"{who} is spelt in two ways on {log}; use one spelling"
         seen.add((entry.log_id, entry.member.pk))
-        if stored and stored.trial:
+        if stored is None and who.casefold() != entry.member.name.casefold():
+            yield (
+                entry,
+                (
+                    f"{who} is the pseudonym of someone here, who has no annotation of {log}; "
+                    "import this into a new project, or give that annotator another name"
+                ),
+            )
+        elif stored and stored.trial:
             yield entry, f"{who} had {log} in a trial, and trial work is never a vote"
         elif stored is None or entry.unchanged:
             continue
@@ -172,10 +212,7 @@ def _store(project: Project, entries: Sequence[_Entry]) -> None:
     ]
     Annotation.objects.bulk_create(each for each in annotations if each.pk is None)
     Submission.objects.bulk_create(
-        Submission(
-            annotation_id=each.pk, marks=[m.model_dump() for m in entry.marks], imported=True
-        )
-        for each, entry in zip(annotations, entries, strict=True)
+        entry.as_submission(each) for each, entry in zip(annotations, entries, strict=True)
     )
     # Grouped, or PostgreSQL may walk back through all submissions for each annotation.
     history = Submission.objects.filter(annotation=OuterRef("pk")).values("annotation")

@@ -9,7 +9,7 @@ from typing import BinaryIO, cast
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import IntegrityError, transaction
-from pydantic import BaseModel, PrivateAttr
+from pydantic import BaseModel, Field, PrivateAttr
 
 from annotate.jobs.services import enqueue
 from annotate.logs.models import Import, ImportKind
@@ -19,7 +19,6 @@ from annotate.projects.models import Member, Project, Topic, User
 from annotate.refusals import Conflict, Invalid
 from attribution.formats import LOG_FORMATS, InputFile, Problem, clean_text
 
-_JOBS = {ImportKind.LOGS: "logs.import", ImportKind.LABELS: "labeling.import"}
 _LISTED = 1000
 _REPEATS = 5
 
@@ -34,6 +33,8 @@ class Report(BaseModel):
     warnings: int = 0
     notes: list[str] = []
     problems: list[Problem] = []
+    gold_files: set[str] = Field(default_factory=set, exclude=True)
+    """Files of logs that hold labels too."""
     _causes: Counter[tuple[str, str]] = PrivateAttr(default_factory=Counter)
     _severities: Counter[str] = PrivateAttr(default_factory=Counter)
 
@@ -89,7 +90,7 @@ def start_import(
             replace=replace,
             confirmed=confirmed,
         )
-        batch.job = enqueue(_JOBS[kind], import_id=batch.pk)
+        batch.job = enqueue("releases.import", import_id=batch.pk)
         batch.save()
     return batch
 

@@ -59,6 +59,10 @@ class Log(models.Model):
             models.Index(fields=["project", "-priority", "-submitted", "id"]),
         ]
 
+    @property
+    def settled(self) -> bool:
+        return self.approved or self.released
+
 
 class Step(models.Model):
     log = models.ForeignKey(Log, models.CASCADE, related_name="steps", db_index=False)

@@ -48,6 +48,8 @@ def _batches(items: Iterable[ReadLog | Problem], report: Report) -> Iterator[lis
         if isinstance(item, Problem):
             report.add(item)
             continue
+        if item.has_gold:
+            report.gold_files.add(item.file)
         batch.append(item)
         size += sum(len(step.content) + 200 for step in item.log.steps)
         if len(batch) == _BATCH_LOGS or size > _BATCH_CHARS:

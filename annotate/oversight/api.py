@@ -1,11 +1,9 @@
-from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from pydantic import create_model
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -16,10 +14,9 @@ from annotate.oversight import annotators, forms, review, submitted
 from annotate.oversight.dashboard import Dashboard, dashboard_of
 from annotate.oversight.views import timesheet_file
 from annotate.projects.access import Needs, ProjectAPI, ReviewerAPI
+from annotate.projects.paging import PAGE, page_of, paged, rows_on_page
 from annotate.projects.serializers import Input, TypedText
-from attribution.values import Value
 
-_PAGE = OpenApiParameter("page", int)
 _MEMBER = OpenApiParameter("member", int, description="Only this member's, by their id.")
 _DAYS = [
     OpenApiParameter("since", date, description="The first day, in UTC."),
@@ -28,30 +25,11 @@ _DAYS = [
 _CSV = {(200, "text/csv"): OpenApiTypes.BINARY}
 
 
-def _page_of(item: type[Value]) -> type[Value]:
-    return create_model(
-        f"Paginated{item.__name__}List",
-        __base__=Value,
-        count=int,
-        next=str | None,
-        previous=str | None,
-        results=list[item],  # type: ignore[valid-type]
-    )
-
-
 class NewReturn(Input):
     comment = TypedText(help_text="Its author reads it, so it must not say what others marked.")
     confirmed = serializers.BooleanField(
         default=False, help_text="Give up labelling and revising this log."
     )
-
-
-class PagedAPI(ReviewerAPI):
-    def page(self, rows: Any) -> Sequence[Any]:
-        return self.paginate_queryset(rows) or []
-
-    def paged(self, values: Sequence[Value]) -> Response:
-        return self.get_paginated_response([each.model_dump(mode="json") for each in values])
 
 
 class ProjectDashboard(ProjectAPI):
@@ -63,15 +41,15 @@ class ProjectDashboard(ProjectAPI):
         return Response(dashboard_of(self.member.project).model_dump(mode="json"))
 
 
-class Annotators(PagedAPI):
+class Annotators(ReviewerAPI):
     @extend_schema(
         operation_id="projects_annotators_list",
-        parameters=[_PAGE],
-        responses=_page_of(annotators.Annotator),
+        parameters=[PAGE],
+        responses=page_of(annotators.Annotator),
     )
     def get(self, request: Request, slug: str) -> Response:
         """Each person's totals, and the signs of careless work among them."""
-        return self.paged(self.page(annotators.annotators_of(self.member)))
+        return paged(self, rows_on_page(self, annotators.annotators_of(self.member)))
 
 
 class OneAnnotator(ReviewerAPI):
@@ -81,21 +59,21 @@ class OneAnnotator(ReviewerAPI):
         return Response(annotators.annotator_of(self.member, member_id).model_dump(mode="json"))
 
 
-class Submitted(PagedAPI):
+class Submitted(ReviewerAPI):
     @extend_schema(
         operation_id="projects_submitted_list",
         parameters=[
             _MEMBER,
             OpenApiParameter("log", str, description="Only this log's, by its id."),
             OpenApiParameter("hasty", bool, description="Only with a speed or unread sign."),
-            _PAGE,
+            PAGE,
         ],
-        responses=_page_of(submitted.SubmittedAnnotation),
+        responses=page_of(submitted.SubmittedAnnotation),
     )
     def get(self, request: Request, slug: str) -> Response:
         """Submitted annotations, newest first, without their marks."""
         found = submitted.search(self.member, **forms.AnnotationFilter.parse(request.query_params))
-        return self.paged(submitted.describe(self.member, self.page(found)))
+        return paged(self, submitted.describe(self.member, rows_on_page(self, found)))
 
 
 class Review(ReviewerAPI):
@@ -129,16 +107,16 @@ class ReturnAnnotation(ReviewerAPI):
         return Response(status=204)
 
 
-class Returns(PagedAPI):
+class Returns(ReviewerAPI):
     @extend_schema(
         operation_id="projects_returns_list",
-        parameters=[_PAGE],
-        responses=_page_of(submitted.WaitingReturn),
+        parameters=[PAGE],
+        responses=page_of(submitted.WaitingReturn),
     )
     def get(self, request: Request, slug: str) -> Response:
         """The returned annotations that wait for their authors, oldest first."""
-        page = self.page(submitted.waiting(self.member))
-        return self.paged(submitted.describe_waiting(self.member, page))
+        page = rows_on_page(self, submitted.waiting(self.member))
+        return paged(self, submitted.describe_waiting(self.member, page))
 
 
 class Timesheet(ProjectAPI):

@@ -8,6 +8,7 @@ from annotate.jobs.models import UNFINISHED, Job
 from annotate.jobs.running import Progress
 from annotate.labeling.models import Annotation
 from annotate.projects.models import Project
+from annotate.releases import files as release_files
 from annotate.releases.models import Export
 from annotate.screening import services as screening
 
@@ -15,7 +16,7 @@ _LOGS_AT_ONCE = 50
 
 
 def is_busy(project: Project) -> bool:
-    """An import or export that is under way would leave files behind."""
+    """An import, export or release that is under way would leave files behind."""
     return Job.objects.filter(_jobs_of(project), state__in=UNFINISHED).exists()
 
 
@@ -33,6 +34,8 @@ def erase(project: Project, progress: Progress) -> None:
             default_storage.delete(file["path"])
     for export in Export.objects.filter(member__project=project):
         export.file.delete(save=False)
+    for release in project.releases.all():
+        release_files.discard(release)
     with transaction.atomic():
         jobs = list(Job.objects.filter(_jobs_of(project)).values_list("pk", flat=True))
         project.delete()
@@ -41,4 +44,5 @@ def erase(project: Project, progress: Progress) -> None:
 
 def _jobs_of(project: Project) -> Q:
     exports = Export.objects.filter(member__project=project)
-    return Q(pk__in=project.imports.values("job")) | Q(pk__in=exports.values("job"))
+    owners = (project.imports.all(), project.releases.all(), exports)
+    return Q(*(Q(pk__in=each.values("job")) for each in owners), _connector=Q.OR)

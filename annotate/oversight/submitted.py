@@ -119,7 +119,7 @@ def _described(viewer: Member, row: Any, texts: pasting.Texts) -> SubmittedAnnot
         annotator=who(viewer, row.member),
         submitted_at=row.submission.created_at,
         imported=row.submission.imported,
-        guidelines_version=row.submission.guidelines_version,
+        guidelines_version=row.submission.local_guidelines,
         returned=row.returned,
         active_seconds=row.active_seconds if row.timed else None,
         steps_read=len(row.read) if row.tracked else None,

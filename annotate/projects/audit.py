@@ -7,14 +7,17 @@ from annotate.refusals import Forbidden
 
 
 def record(
-    topic: Topic, by: User | None, project: Project | None, text: str, note: str = ""
+    topic: Topic, by: User | str | None, project: Project | None, text: str, note: str = ""
 ) -> None:
-    """Call it in the transaction that does the deed. Without `by`, the operator did it."""
+    """Call it in the transaction that does the deed. Without `by`, the operator did it.
+
+    For someone with no account, `by` is a phrase in brackets, which no username can be.
+    """
     Event.objects.create(
         project=project,
         project_name=project.name if project else "",
         topic=topic,
-        actor=by.username if by else "",
+        actor=by.username if isinstance(by, User) else by or "",
         text=text,
         note=note,
     )

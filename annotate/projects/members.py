@@ -123,7 +123,12 @@ def members_named(project: Project, names: Iterable[str]) -> dict[str, Member]:
     for name in names:
         if name.casefold() not in known:
             known[name.casefold()] = project.members.create(
-                name=name, pseudonym=f"A{len(known) + 1:02}", role=Role.ANNOTATOR
+                name=name, pseudonym=new_pseudonym(project), role=Role.ANNOTATOR
             )
         found[name] = known[name.casefold()]
     return found
+
+
+def new_pseudonym(project: Project) -> str:
+    taken = project.members.values_list("pseudonym", flat=True)
+    return f"A{max((int(each[1:]) for each in taken), default=0) + 1:02}"

@@ -22,6 +22,7 @@ _COMMANDS = {
     "agreement": "agreement",
     "merge": "merge",
     "export": "export",
+    "release": "release",
     "convert": "convert",
     "score": "score",
 }

@@ -9,7 +9,7 @@ function say(element, text, within = element) {
   if (within.textContent !== text) within.textContent = text; // or a screen reader repeats it
 }
 
-function standing({ state, locked, trial, hindrance, returns, skip_reason }) {
+function standing({ state, locked, trial, settled, hindrance, returns, skip_reason }) {
   if (state === "skipped") return `You skipped this log: ${skip_reason}`;
   if (trial && locked) return "This trial is over, so your marks can no longer change.";
   if (locked) {
@@ -19,6 +19,7 @@ function standing({ state, locked, trial, hindrance, returns, skip_reason }) {
   if (hindrance) return `${hindrance} What you type is still saved, but you cannot submit it now.`;
   if (trial && state === "submitted") return "You have submitted this log of your trial.";
   if (trial) return "This is a log of your trial. Label it as you would any other. Once submitted, it cannot be changed.";
+  if (settled && state === "submitted") return "You have submitted this log. Its gold is now approved or released, so it can no longer be revised.";
   if (state === "submitted") return "You have submitted this log. You can still revise it.";
   if (returns.length) {
     const comments = returns.map(({ comment }) => `“${comment}”`).join("\n");
@@ -42,11 +43,11 @@ export function startStatus(work, marks) {
   }
 
   function showStanding() {
-    const { state, locked, editable, trial, guidelines_changed } = work.annotation;
+    const { state, locked, editable, trial, settled, guidelines_changed } = work.annotation;
     say(byId("standing"), standing(work.annotation));
     byId("submit").hidden = !editable;
     byId("skip").hidden = state !== "draft" || locked || trial;
-    byId("revise").hidden = state !== "submitted" || locked || trial;
+    byId("revise").hidden = state !== "submitted" || locked || trial || settled;
     byId("news").hidden = !(guidelines_changed && editable);
   }
 

@@ -54,7 +54,7 @@ def test_the_pages_of_a_study(site, page_of, open_page, project, look):
     held = {"log": "travel/ferry", "member": member}
     site.admin.post(f"projects/{project}/assignment/assign/", json=held).raise_for_status()
     admins = ("assignment/", f"members/{member}/", "audit/", "delete/", "guidelines/2/")
-    for path in ("", "imports/", "members/", "settings/", "work/", *admins, "results/"):
+    for path in ("", "imports/", "members/", "settings/", "work/", *admins, "exports/"):
         page.goto(f"/projects/{project}/{path}")
         check(page)
     page.get_by_role("button", name="Export").click()

@@ -78,6 +78,7 @@ def test_three_annotators_label_a_log_and_a_researcher_downloads_its_gold(
     expect(page.locator(".shares tbody tr").last).to_contain_text(
         re.compile(r"3 votes\s*1\s*33.3%")
     )
+    page.get_by_role("link", name="Export", exact=True).click()
     page.get_by_role("button", name="Export").click()
     with page.expect_download() as download:
         page.get_by_role("link", name="Download").click()

@@ -107,7 +107,9 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "guidelines_version",
-                    models.PositiveIntegerField(help_text="None if imported.", null=True),
+                    models.PositiveIntegerField(
+                        help_text="If imported, another project's.", null=True
+                    ),
                 ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (

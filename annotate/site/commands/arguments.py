@@ -19,3 +19,8 @@ log_format_option = click.option(
     type=click.Choice(list(LOG_FORMATS)),
     help="Read the files as this format, instead of recognising it.",
 )
+min_annotators_option = click.option(
+    "--min-annotators",
+    type=click.IntRange(1, 1000),
+    help="Include logs with this many annotations. By default, complete logs only.",
+)

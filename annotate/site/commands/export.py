@@ -1,18 +1,22 @@
 """rashomon export"""
 
-import os
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 import click
 
-from annotate.refusals import Refusal
+from annotate.site.commands import delivering
+from annotate.site.commands.arguments import min_annotators_option
 from annotate.site.commands.progress import progress_bar
-from annotate.site.commands.reporting import report_left_out_labels
+from annotate.site.commands.reporting import report_contents
 from annotate.site.startup import start
+from attribution.datasets import FORMATS
+
+if TYPE_CHECKING:
+    from annotate.projects.models import Project
+
+Deliver = Callable[[IO[bytes]], None]
 
 
 @click.command("export")
@@ -20,55 +24,65 @@ from annotate.site.startup import start
 @click.option(
     "--output",
     required=True,
-    type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
-    help="The file to write, or - for standard output.",
+    type=click.Path(allow_dash=True, readable=False, path_type=Path),
+    help="The file to write, or - for standard output. For a format that is a folder, a new "
+    "folder or a .zip.",
 )
-@click.option("--format", type=click.Choice(["jsonl"]), default="jsonl", show_default=True)
-@click.option(
-    "--min-annotators",
-    type=click.IntRange(1, 1000),
-    help="Include logs with this many annotations. By default, complete logs only.",
-)
-def command(project: str, output: Path, format: str, min_annotators: int | None) -> None:
+@click.option("--format", type=click.Choice(list(FORMATS)), default="jsonl", show_default=True)
+@click.option("--release", help="Write this release instead of the live gold.")
+@min_annotators_option
+def command(
+    project: str, output: Path, format: str, release: str | None, min_annotators: int | None
+) -> None:
     """Write a project's gold labels."""
+    if release is not None and min_annotators:
+        raise click.UsageError("A release never changes, so it takes no --min-annotators.")
+    suffix = FORMATS[format].suffix
+    folder = not suffix and delivering.wants_folder(output)
+    delivering.require_room(output, folder=folder)
     start()
-    from annotate.gold import selection
     from annotate.projects.queries import named_project
+
+    def deliver(stream: IO[bytes]) -> None:
+        (delivering.deliver_folder if folder else delivering.deliver_file)(stream, output)
+
+    if release is None:
+        _live(named_project(project), format, min_annotators, deliver)
+    else:
+        _frozen(named_project(project), format, release, deliver)
+    others = {".tsv", ".xlsx", *(each.suffix for each in FORMATS.values())} - {suffix, ""}
+    if output.suffix.lower() in others:
+        click.echo(f"warning: {output} holds {format}, whatever its name. See --format.", err=True)
+
+
+def _live(project: "Project", format: str, min_annotators: int | None, deliver: Deliver) -> None:
+    from annotate.gold.selection import exportable
     from annotate.releases import exports
 
-    study = named_project(project)
-    least = min_annotators or study.annotators_per_log
-    logs = selection.exportable(study, least)
-    with progress_bar("Exporting") as watch, _whole_or_not_at_all(output) as stream:
-        written = exports.write_gold(logs, stream, watch)
-    if output.suffix.lower() in (".csv", ".tsv", ".xlsx", ".parquet"):
-        click.echo(f"warning: {output} holds JSON Lines, whatever its name.", err=True)
-    click.echo(f"Logs written: {written:,}.", err=True)
-    exports.record_download(study, None, written)
-    contents = selection.contents(study, study.logs.all(), least, written)
-    for reason, count in contents.left_out.items():
-        click.echo(f"Left out: {count:,} ({reason}).", err=True)
-    report_left_out_labels(contents.left_out_annotators)
+    least = min_annotators or project.annotators_per_log
+    logs = exportable(project, least)
+    with (
+        progress_bar("Exporting") as watch,
+        exports.live_gold(project, logs, least, format, watch) as (written, exported),
+        written.as_file().open("rb") as stream,
+    ):
+        deliver(stream)
+    exports.record_download(project, None, exported.logs, format)
+    report_contents(**dict(exported))
 
 
-@contextmanager
-def _whole_or_not_at_all(path: Path) -> Iterator[IO[bytes]]:
-    if str(path) in ("-", "/dev/stdout"):
-        yield sys.stdout.buffer
-        return
-    if path.exists() and not path.is_file():  # a pipe or a device, which must not be replaced
-        with path.open("wb") as stream:
-            yield stream
-        return
-    target = path.resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") as stream:
-            yield stream
-        draft.replace(target)
-    except OSError as error:
-        raise Refusal(f"{path}: cannot be written: {error.strerror}") from None
-    finally:
-        if draft.exists():
-            draft.unlink()
+def _frozen(project: "Project", format: str, name: str, deliver: Deliver) -> None:
+    from annotate.jobs.inline import own_jobs
+    from annotate.releases import files, queries, sharing
+
+    release = queries.release_named(project, name)
+    if format in files.missing_formats(release):
+        with own_jobs():
+            sharing.ask_for_missing(release)
+    file = files.file_of(release, format)
+    with files.open_file(file) as stream:
+        deliver(stream)
+    sharing.record_download(file, None)
+    study = queries.facts_of(release).about.study
+    left_out = study.left_out | file.written["left_out"]
+    report_contents(file.written["logs"], left_out, study.left_out_annotators)

@@ -1,6 +1,7 @@
 """How commands tell people about their input."""
 
 import re
+from collections.abc import Iterable
 
 import click
 
@@ -23,3 +24,17 @@ def report(problem: Problem) -> None:
 def report_left_out_labels(annotations: dict[str, int]) -> None:
     for pseudonym, count in annotations.items():
         click.echo(f"Annotations left out by an admin: {count:,} (of {pseudonym}).", err=True)
+
+
+def report_contents(
+    logs: int,
+    left_out: dict[str, int],
+    left_out_annotators: dict[str, int],
+    warnings: Iterable[str] = (),
+) -> None:
+    click.echo(f"Logs written: {logs:,}.", err=True)
+    for reason, count in left_out.items():
+        click.echo(f"Left out: {count:,} ({reason}).", err=True)
+    report_left_out_labels(left_out_annotators)
+    for warning in warnings:
+        click.echo(f"warning: {harmless(warning)}", err=True)

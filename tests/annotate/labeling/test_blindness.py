@@ -67,6 +67,7 @@ def test_a_log_labelled_after_a_download_was_asked_for_stays_out_of_it(study, le
         "logs": 1,
         "left_out": {"completed after the export was asked for": 1},
         "left_out_annotators": {},
+        "warnings": [],
     }
 
 

@@ -7,7 +7,8 @@ from annotate.labeling.returns import return_annotation
 from annotate.logs import imports
 from annotate.projects import services
 from annotate.projects.models import Event, Project, User
-from annotate.releases.models import Export
+from annotate.releases.models import Export, ReleaseFile
+from tests.releasing import freeze, share
 from tests.study import a_file, a_log, lines, run_jobs
 
 OUTLIVE_A_PROJECT = {"User", "Token", "Event", "Job"}
@@ -34,6 +35,8 @@ def busy_study(study):
     study.admin.call("POST", f"{candidate}waivers/", round="interview", reason="Known to us")
     assert study.newcomer.call("POST", "my-screening/trials/").status_code < 300
     study.researcher.download(min_annotators=1)
+    freeze(study, min_annotators=1)
+    share(study)
     return study
 
 
@@ -66,7 +69,7 @@ def test_the_job_erases_all_that_it_held_and_nothing_of_another_project(busy_stu
     others = {name: n - before[name] for name, n in rows().items() if n > before[name]}
     imports.start_import(study.project, "logs", [a_file("late.jsonl", lines(a_log("late")))])
     files = [file["path"] for batch in study.project.imports.all() for file in batch.files]
-    files.append(Export.objects.get().file.name)
+    files += [Export.objects.get().file.name, *ReleaseFile.objects.values_list("path", flat=True)]
 
     assert study.admin.call("DELETE", "?name=Study").status_code == 204
     run_jobs()

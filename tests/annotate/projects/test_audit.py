@@ -32,7 +32,7 @@ def test_a_reveal_is_recorded_once_and_each_download_every_time(study):
         ("researcher", "Saw the results of logs one, two.", ""),
         ("reviewer", "Saw the results of log one.", ""),
     ]
-    download = ("researcher", "Downloaded the gold of 2 logs.", "")
+    download = ("researcher", "Downloaded the gold of 2 logs, as jsonl.", "")
     assert trail(study, "topic=downloads") == [download] * 2
 
 

@@ -19,11 +19,10 @@ def test_an_export_with_nothing_in_it_says_why(example):
 
 
 def test_an_export_is_never_downloaded_half_written(example, monkeypatch):
-    def fill_the_disk(logs, stream, progress):
-        stream.write(b"half a line")
+    def fill_the_disk(output):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr("annotate.releases.exports.write_gold", fill_the_disk)
+    monkeypatch.setattr("annotate.releases.writing.Output.as_file", fill_the_disk)
     export = f"exports/{example.researcher.call('POST', 'exports/').json()['id']}/"
     assert example.researcher.call("GET", f"{export}file/").status_code == 409
     run_jobs()

@@ -1,0 +1,98 @@
+"""What a dataset says about itself: its makers' words, and facts from the study."""
+
+from collections import Counter
+from urllib.parse import urlsplit
+
+from django.db import transaction
+from django.db.models import Count, Q, QuerySet, Sum
+from django.utils import timezone
+
+from annotate.gold import selection
+from annotate.labeling.queries import votes
+from annotate.logs.models import Log
+from annotate.projects import audit, members
+from annotate.projects.access import require_unarchived
+from annotate.projects.models import Project, Screening, Topic, User
+from annotate.projects.queries import offered_categories
+from annotate.refusals import Invalid
+from annotate.releases.models import Listing
+from attribution.about import About, Credits, People, Study
+
+NEEDED = ("creator", "licence", "url")
+_ONE_LINE = ("title", *NEEDED)
+_LONGEST_LINE = 500
+
+
+def credits_of(project: Project) -> Credits:
+    listing = Listing.objects.filter(project=project).first()
+    return Credits(**listing.credits) if listing else Credits(title=project.name)
+
+
+def lacking(credits: Credits) -> list[str]:
+    return [name for name in NEEDED if not getattr(credits, name)]
+
+
+def set_credits(project: Project, *, by: User | None, **changes: str) -> Credits:
+    """Fields that are not given keep their values."""
+    changes |= {name: _line(name, changes[name]) for name in _ONE_LINE if name in changes}
+    if changes.get("title") == "":
+        raise Invalid("title", "The dataset needs a title.")
+    if changes.get("url") and not _is_web_address(changes["url"]):
+        raise Invalid("url", "The URL must be a web address that starts with https://.")
+    with transaction.atomic():
+        members.lock(project)
+        before = credits_of(project)
+        credits = before.model_copy(update=changes)
+        if credits != before:
+            require_unarchived(project)
+            Listing.objects.update_or_create(
+                project=project, defaults={"credits": credits.model_dump()}
+            )
+            audit.record(Topic.SETTINGS, by, project, "Changed the dataset's credits.")
+    return credits
+
+
+def about(project: Project, logs: QuerySet[Log], min_annotators: int) -> About:
+    """Of these logs, as they are today."""
+    study = study_of(project, logs, min_annotators)
+    return About(credits=credits_of(project), study=study, published=timezone.now().date())
+
+
+def study_of(project: Project, logs: QuerySet[Log], min_annotators: int) -> Study:
+    counted = votes().filter(log__in=logs)
+    timed = Q(active_seconds__gt=0)
+    work = counted.aggregate(
+        seconds=Sum("active_seconds", filter=timed),
+        timed=Count("pk", filter=timed),
+        imported=Count("pk", filter=Q(submission__imported=True)),
+    )
+    authors = project.members.filter(pk__in=counted.values("member"))
+    screening = Counter(authors.values_list("screening", flat=True))
+    contents = selection.contents(project, project.logs.all(), min_annotators, logs.count())
+    return Study(
+        annotators_per_log=project.annotators_per_log,
+        min_annotators=min_annotators,
+        people=People(unscreened=screening.pop(Screening.PENDING, 0), **screening),
+        hours=work["seconds"] and work["seconds"] / 3600,
+        timed_annotations=work["timed"],
+        imported_annotations=work["imported"],
+        guidelines=project.guidelines,
+        guidelines_version=project.guidelines_version,
+        categories=dict(offered_categories(project).values_list("name", "description")),
+        left_out=contents.left_out,
+        left_out_annotators=contents.left_out_annotators,
+    )
+
+
+def _line(name: str, text: str) -> str:
+    if len(text) > _LONGEST_LINE:
+        raise Invalid(name, f"The {name} has at most {_LONGEST_LINE} characters.")
+    return " ".join(text.split())
+
+
+def _is_web_address(text: str) -> bool:
+    try:
+        parts = urlsplit(text)
+    except ValueError:
+        return False
+    return parts.scheme in ("https", "http") and bool(parts.hostname) and " " not in text

@@ -1,0 +1,95 @@
+"""A release's files. The JSON Lines is the release itself, and the others are made from it."""
+
+from collections.abc import Iterator
+from typing import IO
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db.models import QuerySet
+
+from annotate.jobs.running import Progress
+from annotate.logs.models import Log
+from annotate.refusals import Conflict
+from annotate.releases import writing
+from annotate.releases.models import Release, ReleaseFile
+from attribution.about import About
+from attribution.datasets import FORMATS, Written
+from attribution.labels import GoldLog
+
+
+def logs_of(release: Release) -> QuerySet[Log]:
+    return Log.objects.filter(pk__in=release.entries.values("log"))
+
+
+def store(release: Release, format: str, output: writing.Output) -> None:
+    row = ReleaseFile(release=release, format=format, written=output.written.model_dump())
+    if output.written.logs:
+        file = output.as_file()
+        row.size, row.sha256 = file.stat().st_size, writing.sha256_of(file)
+        default_storage.delete(_path(release, format))  # left by an attempt that died
+        with file.open("rb") as stream:
+            row.path = default_storage.save(_path(release, format), File(stream))
+    row.save()
+
+
+def missing_formats(release: Release) -> list[str]:
+    """Such as one whose extra was not installed when the release was frozen."""
+    written = {file.format for file in release.files.all()}
+    return [name for name in FORMATS if name not in written]
+
+
+def write_missing(release: Release, progress: Progress) -> None:
+    formats = [FORMATS[name] for name in missing_formats(release)]
+    formats = [format for format in formats if not writing.why_unavailable(format)]
+    about, logs = About.model_validate(release.about), release.entries.count()
+
+    def gold(done: int) -> Iterator[GoldLog]:
+        with default_storage.open(release.files.get(format="jsonl").path) as stream:
+            for number, line in enumerate(iter(stream.readline, b"")):
+                progress((done + number / logs) / len(formats))
+                yield GoldLog.model_validate_json(line)
+
+    for done, format in enumerate(formats):
+        with writing.output(format, gold(done), about) as output:
+            store(release, format.name, output)
+
+
+def file_of(release: Release, format: str) -> ReleaseFile:
+    require_frozen(release)
+    file = release.files.filter(format=writing.format_named(format).name).first()
+    if file is None:
+        writing.available(format)
+        raise Conflict(f"{release.name} has not been written as {format} yet.", code="not_ready")
+    writing.require_content(format, Written.model_validate(file.written))
+    return file
+
+
+def require_frozen(release: Release) -> None:
+    if release.frozen_at is None:
+        raise Conflict(f"The release {release.name} is not frozen yet.", code="not_ready")
+
+
+def open_file(file: ReleaseFile) -> IO[bytes]:
+    return default_storage.open(file.path)
+
+
+def name_of(file: ReleaseFile) -> str:
+    stem = f"{file.release.project.slug}-{file.release.name}"
+    return writing.file_name(stem, FORMATS[file.format])
+
+
+def checksums(release: Release) -> str:
+    """As `sha256sum --check` reads them."""
+    require_frozen(release)
+    return "".join(f"{file.sha256}  {name_of(file)}\n" for file in release.files.all() if file.path)
+
+
+def discard(release: Release) -> None:
+    """Only for a release that never froze, or a project that is deleted."""
+    for format in FORMATS:
+        default_storage.delete(_path(release, format))
+    release.files.all().delete()
+
+
+def _path(release: Release, format: str) -> str:
+    return f"releases/{release.pk}-{format}"
