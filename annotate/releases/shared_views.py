@@ -8,6 +8,7 @@ from django.views.decorators.http import require_GET
 
 from annotate.releases import downloads, queries, sharing
 from attribution.datasets import FORMATS
+from attribution.datasets.huggingface.citation import citation
 
 
 @login_not_required
@@ -22,6 +23,7 @@ def page(request: HttpRequest, token: str) -> HttpResponse:
             for file in facts.files
         ],
         "checksums": reverse("shared-checksums", args=[token]),
+        "citation": citation(facts.about),
         "is_member": sharing.membership_of(link, request.user.pk).exists(),
     }
     response = render(request, "releases/shared.html", context)
