@@ -1,40 +1,55 @@
-"""Results, arranged for the templates."""
+"""A report, arranged for the templates."""
 
 from dataclasses import dataclass
+from urllib.parse import urlencode
 
-from annotate.gold.heat import heat
-from attribution.agreement import Agreement, PairAgreement
+from django.http import QueryDict
+
+from annotate.agreement.pictures.chart import Chart, Number, Row
+from attribution.agreement import Agreement, Filters
+from attribution.agreement.glossary import OF_EVERYONE, Term
 from attribution.values import Statistic
 
 
 @dataclass(frozen=True)
-class Cell:
-    pair: PairAgreement | None
+class Bar:
+    """Its lengths are percentages of the chart's width, as SVG attributes take them."""
 
-    @property
-    def heat(self) -> int:
-        return heat(self.pair.disagreement.value) if self.pair else 0
-
-
-def matrix(agreement: Agreement) -> list[tuple[str, list[Cell]]]:
-    pairs = {frozenset(pair.annotators): pair for pair in agreement.pairs}
-    people = sorted({name for pair in pairs for name in pair}, key=lambda name: (len(name), name))
-    return [(one, [Cell(pairs.get(frozenset((one, other)))) for other in people]) for one in people]
+    number: Number
+    series: int
+    length: str
+    low: str
+    high: str
 
 
-def vote_shares(agreement: Agreement) -> list[tuple[int, int, Statistic]]:
-    return sorted(
-        (int(votes), steps, agreement.vote_shares[votes])
-        for votes, steps in agreement.votes.items()
-    )
+def bars(chart: Chart) -> list[tuple[Row, list[Bar]]]:
+    if not chart.rows:
+        return []
+    end, series = chart.ticks[-1], chart.series
+
+    def bar(number: Number) -> Bar:
+        found = number.statistic
+        lengths = (
+            "" if x is None else f"{x / end:.2%}" for x in (found.value, found.low, found.high)
+        )
+        return Bar(number, series.index(number.measure), *lengths)
+
+    return [(row, [bar(number) for number in row.bars]) for row in chart.rows]
 
 
-def statistics(agreement: Agreement) -> list[tuple[str, Statistic, bool, str]]:
-    """Each with whether it is a share, and how to read it."""
-    return [
-        ("Raw agreement", agreement.raw_agreement, True, "Two people say the same of a step."),
-        ("Prevalence", agreement.prevalence, True, "A person marks a step as a failure."),
-        ("Krippendorff’s alpha", agreement.alpha, False, "1 is full agreement and 0 is chance."),
-        ("Fleiss’ kappa", agreement.fleiss_kappa, False, "Like alpha, low when failures are rare."),
-        ("Gwet’s AC1", agreement.gwet_ac1, False, "Allows for chance, and less for rarity."),
-    ]
+def statistics(agreement: Agreement) -> list[tuple[Term, Statistic]]:
+    return [(term, getattr(agreement, key)) for key, term in OF_EVERYONE.items()]
+
+
+def selects(choices: dict[str, list[str]], query: QueryDict) -> list[tuple[str, list[str], str]]:
+    """Each with its choice, which stays on offer even if it was typed into the address."""
+    found = []
+    for name, options in choices.items():
+        chosen = query.get(name, "")
+        found.append((name, options if chosen in ("", *options) else [*options, chosen], chosen))
+    return found
+
+
+def query_string(filters: Filters) -> str:
+    chosen = filters.model_dump(exclude_none=True)
+    return f"?{urlencode(chosen)}" if chosen else ""

@@ -1,5 +1,7 @@
 from django.db import models
+from django.utils import timezone
 
+from annotate.jobs.models import Job
 from annotate.logs.models import Log
 from annotate.projects.models import Project
 
@@ -9,13 +11,25 @@ class Tally(models.Model):
 
     log = models.OneToOneField(Log, models.CASCADE, primary_key=True, related_name="tally")
     label_version = models.PositiveIntegerField()
-    marked = models.JSONField(help_text="Each annotator's pseudonym, with their steps.")
+    speakers = models.JSONField(help_text="The agent of each step.")
+    marked = models.JSONField(help_text="Each pseudonym, with their [step, category] pairs.")
 
 
 class Snapshot(models.Model):
-    """A project's agreement, as it stood at one moment."""
+    """A project's agreement under one set of filters, as it stood at one moment."""
 
-    project = models.OneToOneField(Project, models.CASCADE, primary_key=True)
-    agreement = models.JSONField()
-    label_versions = models.PositiveBigIntegerField(help_text="Their sum, over the logs counted.")
-    made_at = models.DateTimeField()
+    project = models.ForeignKey(Project, models.CASCADE, related_name="snapshots", db_index=False)
+    key = models.CharField(max_length=64, blank=True, help_text="Empty without filters.")
+    filters = models.JSONField(default=dict)
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    asked_at = models.DateTimeField(default=timezone.now)
+
+    report = models.JSONField(null=True, help_text="Null until it is first made.")
+    log_ids = models.JSONField(default=list, help_text="The logs that it rests on.")
+    label_versions = models.PositiveBigIntegerField(
+        default=0, help_text="Their sum, over all logs."
+    )
+    made_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "key"], name="one_snapshot")]

@@ -1,80 +1,65 @@
-"""A submission recounts one log, and the project's snapshots are made from those counts."""
+"""Measuring a project: for a snapshot in a job, or afresh for a command."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
-from django.db import transaction
-from django.db.models import F, Q
 from django.utils import timezone
 
-from annotate.agreement.models import Snapshot, Tally
+from annotate.agreement import tallies
+from annotate.agreement.models import Snapshot
 from annotate.gold.selection import RETIRED
-from annotate.labeling.queries import votes_on
-from annotate.logs.models import Log
 from annotate.projects.models import Project
-from attribution.agreement import Agreement, LogVotes, measure_agreement
+from attribution.agreement import AgreementReport, Filters
+from attribution.agreement.filters import CountedLog, MarkedLog
+from attribution.agreement.report import measure_marks
 
-_LOGS_AT_ONCE = 200
-
-
-def recount(log_ids: Sequence[int]) -> None:
-    with transaction.atomic():
-        logs = Log.objects.filter(pk__in=log_ids).select_for_update(no_key=True).order_by("pk")
-        versions = dict(logs.values_list("pk", "label_version"))
-        votes = votes_on(versions)
-        Tally.objects.bulk_create(
-            (
-                Tally(
-                    log_id=pk,
-                    label_version=version,
-                    marked={each.annotator: [m.step for m in each.marks] for each in votes[pk]},
-                )
-                for pk, version in versions.items()
-            ),
-            update_conflicts=True,
-            unique_fields=["log"],
-            update_fields=["label_version", "marked"],
-        )
+UNFILTERED = Filters()
 
 
-def take_snapshot(project: Project) -> None:
+class _Measured(NamedTuple):
+    report: AgreementReport
+    log_ids: list[int]
+    label_versions: int
+
+
+def take_snapshot(project: Project, key: str) -> None:
+    if not key:
+        Snapshot.objects.get_or_create(project=project, key=key)
+    stored = project.snapshots.filter(key=key)
+    filters = stored.values_list("filters", flat=True).first()
+    if filters is None:  # newer filters have taken its place
+        return
     made_at = timezone.now()
-    agreement, label_versions = _measure(project, {})
-    Snapshot.objects.update_or_create(
-        project=project,
-        defaults={
-            "agreement": agreement.model_dump(mode="json"),
-            "label_versions": label_versions,
-            "made_at": made_at,
-        },
+    report, log_ids, label_versions = _measure(project, Filters(**filters), {})
+    stored.update(
+        report=report.model_dump(mode="json", exclude={"how_to_read"}),
+        log_ids=log_ids,
+        label_versions=label_versions,
+        made_at=made_at,
     )
 
 
-def fresh_agreement(project: Project) -> Agreement:
+def fresh_agreement(project: Project, filters: Filters = UNFILTERED) -> AgreementReport:
     """For the operator: as of now, and under people's own names."""
-    return _measure(project, dict(project.members.values_list("pseudonym", "name")))[0]
+    return _measure(project, filters, dict(project.members.values_list("pseudonym", "name"))).report
 
 
-def _measure(project: Project, names: Mapping[str, str]) -> tuple[Agreement, int]:
-    labelled = project.logs.filter(label_version__gt=0)
-    behind = labelled.filter(Q(tally=None) | Q(tally__label_version__lt=F("label_version")))
-    waiting = list(behind.values_list("pk", flat=True))
-    for start in range(0, len(waiting), _LOGS_AT_ONCE):
-        recount(waiting[start : start + _LOGS_AT_ONCE])
+def _measure(project: Project, filters: Filters, names: Mapping[str, str]) -> _Measured:
+    tallies.catch_up(project)
     label_versions = retired_logs = 0
+    log_ids = []
 
-    def votes() -> Iterator[LogVotes]:
+    def in_use() -> Iterator[MarkedLog]:
         nonlocal label_versions, retired_logs
-        rows = project.logs.values_list(
-            "step_count", "tally__label_version", "tally__marked", "retired"
-        )
-        for steps, version, marked, retired in rows.iterator():
-            label_versions += version or 0
-            if retired:
+        for row in tallies.read(project.logs.all(), names):
+            label_versions += row.label_version
+            if row.retired:
                 retired_logs += 1
                 continue
-            people = (marked or {}).items()
-            yield LogVotes(steps, {names.get(who, who): frozenset(at) for who, at in people})
+            if isinstance(filters.apply(row.log), CountedLog):
+                log_ids.append(row.pk)
+            yield row.log
 
-    agreement = measure_agreement(votes())
-    left_out = agreement.left_out | ({RETIRED: retired_logs} if retired_logs else {})
-    return agreement.model_copy(update={"left_out": left_out}), label_versions
+    report = measure_marks(in_use(), filters)
+    left_out = report.left_out | ({RETIRED: retired_logs} if retired_logs else {})
+    return _Measured(report.model_copy(update={"left_out": left_out}), log_ids, label_versions)

@@ -7,8 +7,10 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from annotate.agreement.pictures.chart import Chart
 from annotate.site.commands.reporting import harmless
 from attribution.agreement import Agreement
+from attribution.agreement.glossary import OF_A_PAIR, OF_EVERYONE
 from attribution.scoring import Score, ScoreReport, measures
 from attribution.values import Statistic
 
@@ -67,31 +69,23 @@ def print_scores(report: ScoreReport) -> None:
     )
 
 
-def print_agreement(agreement: Agreement) -> None:
+def print_agreement(agreement: Agreement, charts: Iterable[Chart] = (), filters: str = "") -> None:
     page = _Page()
     page.say(
         f"Agreement on {_count(agreement.steps, 'step')} of {_count(agreement.logs, 'log')} "
         "with at least two annotations."
     )
+    if filters:
+        page.say(f"Filters: {filters}.")
     page.say_left_out(agreement.left_out)
 
     overall = _table("All annotators", "value", "95% interval")
-    for name, statistic, style in (
-        ("Krippendorff's alpha", agreement.alpha, _decimal),
-        ("Fleiss' kappa", agreement.fleiss_kappa, _decimal),
-        ("Gwet's AC1", agreement.gwet_ac1, _decimal),
-        ("Raw agreement", agreement.raw_agreement, _percent),
-        ("Prevalence of failure", agreement.prevalence, _percent),
-    ):
-        overall.add_row(name, *page.cells(statistic, style))
+    for key, term in OF_EVERYONE.items():
+        style = _percent if term.share else _decimal
+        overall.add_row(term.name, *page.cells(getattr(agreement, key), style))
     page.show(overall)
-
-    marked = _count(sum(agreement.votes.values()), "marked step")
-    shares = _table(f"Of {marked}", "steps", "share", "95% interval")
-    for votes, steps in agreement.votes.items():
-        share = page.cells(agreement.vote_shares[votes], _percent)
-        shares.add_row(f"with {_count(int(votes), 'vote')}", f"{steps:,}", *share)
-    page.show(shares)
+    for term in OF_EVERYONE.values():
+        page.say(f"{term.name}: {term.reading}", style="dim")
 
     pairs = _table("Pair", "logs", "Disagreement", "Jaccard distance", "Cohen's kappa")
     pairs.show_lines = True
@@ -103,11 +97,30 @@ def print_agreement(agreement: Agreement) -> None:
             *("\n".join(page.cells(statistic, _decimal)) for statistic in statistics),
         )
     page.show(pairs)
+    for term in OF_A_PAIR.values() if agreement.pairs else ():
+        page.say(f"{term.name}: {term.reading}", style="dim")
+    for chart in charts:
+        _print_chart(page, chart)
     page.finish(
         min((pair.logs for pair in agreement.pairs if pair.logs > 1), default=agreement.logs),
         "Where failures are rare, alpha and kappa run low: read them beside raw agreement and "
         "prevalence. A pair's numbers rest on the logs that both submitted.",
     )
+
+
+def _print_chart(page: "_Page", chart: Chart) -> None:
+    table = _table(chart.title, "measure", "value", "95% interval")
+    for row in chart.rows:
+        label = f"{harmless(row.label)} ({row.tally})" if row.tally else harmless(row.label)
+        cells = [
+            (number.measure.name, number.value, number.interval)
+            if number.quoted
+            else (number.measure.name, *page.cells(number.statistic, number.measure.write))
+            for number in row.numbers
+        ]
+        table.add_row(label, *("\n".join(column) for column in zip(*cells, strict=True)))
+    page.show(table)
+    page.say(f"{chart.reading if chart.rows else chart.title + '.'} {chart.basis}", style="dim")
 
 
 class _Page:

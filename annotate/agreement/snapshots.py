@@ -1,0 +1,55 @@
+"""Asking for snapshots. Each submission renews the unfiltered one; the others wait for a reader."""
+
+import hashlib
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from annotate.agreement.models import Snapshot
+from annotate.jobs.models import JobState
+from annotate.jobs.services import enqueue
+from annotate.projects.models import Project
+from attribution.agreement import Filters
+
+MOST_FILTERED = 20
+RENEWAL_DELAY_SECONDS = 2
+_PAUSE_AFTER_FAILURE = timedelta(minutes=1)
+
+
+def stored(project: Project, filters: Filters) -> Snapshot | None:
+    return project.snapshots.filter(key=_key(filters)).select_related("job").first()
+
+
+def ask_for(project: Project, filters: Filters) -> Snapshot:
+    """However many people ask, one job is under way."""
+    key = _key(filters)
+    with transaction.atomic():
+        snapshot, new = Snapshot.objects.select_for_update().get_or_create(
+            project=project, key=key, defaults={"filters": filters.model_dump()}
+        )
+        if needs_job(snapshot):
+            delay = RENEWAL_DELAY_SECONDS if snapshot.made_at else 0
+            snapshot.job = enqueue(
+                "agreement.snapshot", delay=delay, project_id=project.pk, key=key
+            )
+            snapshot.asked_at = timezone.now()
+            snapshot.save(update_fields=["job", "asked_at"])
+    if new:
+        newest_first = project.snapshots.exclude(key="").order_by("-asked_at", "-pk")
+        surplus = list(newest_first.values_list("pk", flat=True)[MOST_FILTERED:])
+        Snapshot.objects.filter(pk__in=surplus).delete()
+    return snapshot
+
+
+def needs_job(snapshot: Snapshot) -> bool:
+    job = snapshot.job
+    if job and job.state == JobState.FAILED and job.finished_at:
+        return timezone.now() - job.finished_at > _PAUSE_AFTER_FAILURE
+    return job is None or job.finished
+
+
+def _key(filters: Filters) -> str:
+    if filters == Filters():
+        return ""
+    return hashlib.sha256(filters.model_dump_json().encode()).hexdigest()
