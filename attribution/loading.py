@@ -116,9 +116,10 @@ def _members(archive: zipfile.ZipFile, shown: str) -> dict[str, InputFile]:
 
 def _checked(holder: str, files: dict[str, InputFile]) -> list[InputFile]:
     names = sorted(name for name in files if _DATA.fullmatch(name) and not is_junk(name))
-    names = [name for name in names if name.startswith("data/")] or names
+    digests = _digests(files[CHECKSUMS]) if CHECKSUMS in files else {}
+    # Other files, such as predictions, may have been saved beside a release.
+    names = [name for name in names if name.startswith("data/") or name in digests] or names
     if CHECKSUMS in files:
-        digests = _digests(files[CHECKSUMS])
         for name in digests:
             if _DATA.fullmatch(name) and name not in files:
                 raise LoadError(f"{holder}: {name} is in {CHECKSUMS}, but is missing")

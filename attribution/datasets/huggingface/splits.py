@@ -1,12 +1,11 @@
 """The data files: JSON Lines, one a split, which need no Arrow to write."""
 
 import hashlib
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from attribution.datasets.huggingface.respelling import Respelling, cautions
 from attribution.datasets.shapes import Shape, columns_of
 from attribution.formats.json_columns import as_row
 from attribution.formats.writing import json_line
@@ -19,8 +18,6 @@ COLUMNS: dict[str, Shape] = {
 }
 
 _STEMS = {"train": "train", "dev": "validation", "test": "test", None: "logs"}
-_LOADER_CHUNK_BYTES = 10 * 2**20
-_DATE = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d(:\d\d){0,2}(Z|[+-]\d\d(:?\d\d)?)?)?")
 
 
 @dataclass(frozen=True)
@@ -45,7 +42,7 @@ class SplitWriter:
 
     def close(self) -> None:
         for file in self._files.values():
-            file.close()
+            file.stream.close()
 
     def splits(self) -> list[Split]:
         """An undivided dataset has only `train`, as is usual on the Hub."""
@@ -63,56 +60,20 @@ class SplitWriter:
         ]
 
     def cautions(self) -> list[str]:
-        columns = sorted({column for file in self._files.values() for column in file.respelt})
-        caution = (
-            f"The datasets library takes some values of {', '.join(columns)} for dates, and "
-            "spells them as YYYY-MM-DD hh:mm:ss in UTC. The data files hold the exact text."
-        )
-        return [caution] if columns else []
+        return list(cautions([file.respelling for file in self._files.values()]))
 
 
 class _File:
-    """Also notes where `datasets` will respell text.
-
-    It guesses each column's type from a chunk of the file before it applies the declared schema,
-    so a column that holds only dates there goes through a timestamp.
-    """
-
     def __init__(self, path: Path) -> None:
         self.logs = self.size = 0
         self.digest = hashlib.sha256()
-        self.respelt: set[str] = set()
-        self._stream = path.open("wb")
-        self._only_dates: dict[str, bool] = {}
-        self._chunk_start = 0
+        self.respelling = Respelling()
+        self.stream = path.open("wb")
 
     def add(self, row: dict[str, Any]) -> None:
         line = json_line(row)
-        self._stream.write(line)
+        self.stream.write(line)
         self.digest.update(line)
+        self.respelling.add(row, len(line))
         self.logs += 1
         self.size += len(line)
-        for column, text in _texts(row, ""):
-            if self._only_dates.get(column, True):
-                self._only_dates[column] = bool(_DATE.fullmatch(text))
-        if self.size - self._chunk_start > _LOADER_CHUNK_BYTES:
-            self._end_chunk()
-
-    def close(self) -> None:
-        self._end_chunk()
-        self._stream.close()
-
-    def _end_chunk(self) -> None:
-        self.respelt.update(column for column, dates in self._only_dates.items() if dates)
-        self._only_dates, self._chunk_start = {}, self.size
-
-
-def _texts(value: Any, column: str) -> Iterator[tuple[str, str]]:
-    if isinstance(value, str):
-        yield column, value
-    elif isinstance(value, dict):
-        for name, inner in value.items():
-            yield from _texts(inner, f"{column}.{name}" if column else name)
-    elif isinstance(value, list):
-        for inner in value:
-            yield from _texts(inner, column)
