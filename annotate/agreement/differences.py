@@ -23,10 +23,16 @@ _NEARBY = 2
 _EXCERPT = 300
 
 
+class VotedMark(Mark):
+    """A mark as it was submitted."""
+
+
 class Side(Value):
     annotator: str
-    mark: Mark | None = Field(description="Under a category filter, it may be of another one.")
-    nearby: Mark | None = Field(description="Without a mark here, their nearest within two steps.")
+    mark: VotedMark | None = Field(description="Under a category filter, it may be of another one.")
+    nearby: VotedMark | None = Field(
+        description="Without a mark here, their nearest within two steps."
+    )
 
 
 class Difference(Value):
@@ -111,7 +117,7 @@ def _describe(places: list[Place], pair: tuple[str, str]) -> tuple[Difference, .
 
     def side(name: str, log_id: int, step: int) -> Side:
         marks = [m for each in annotations[log_id] if each.annotator == name for m in each.marks]
-        close = [mark for mark in marks if abs(mark.step - step) <= _NEARBY]
+        close = [VotedMark(**dict(mark)) for mark in marks if abs(mark.step - step) <= _NEARBY]
         nearest = min(close, key=lambda mark: (abs(mark.step - step), mark.step), default=None)
         here = nearest is not None and nearest.step == step
         return Side(

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotate.agreement.models import Snapshot
-from annotate.jobs.models import JobState
+from annotate.jobs.models import Job, JobState
 from annotate.jobs.services import enqueue
 from annotate.projects.models import Project
 from attribution.agreement import Filters
@@ -30,9 +30,7 @@ def ask_for(project: Project, filters: Filters) -> Snapshot:
         )
         if needs_job(snapshot):
             delay = RENEWAL_DELAY_SECONDS if snapshot.made_at else 0
-            snapshot.job = enqueue(
-                "agreement.snapshot", delay=delay, project_id=project.pk, key=key
-            )
+            snapshot.job = _start(project, key, delay)
             snapshot.asked_at = timezone.now()
             snapshot.save(update_fields=["job", "asked_at"])
     if new:
@@ -47,6 +45,12 @@ def needs_job(snapshot: Snapshot) -> bool:
     if job and job.state == JobState.FAILED and job.finished_at:
         return timezone.now() - job.finished_at > _PAUSE_AFTER_FAILURE
     return job is None or job.finished
+
+
+def _start(project: Project, key: str, delay: float) -> Job:
+    if key:
+        return enqueue("agreement.filtered_snapshot", delay=delay, project_id=project.pk, key=key)
+    return enqueue("agreement.snapshot", delay=delay, project_id=project.pk)
 
 
 def _key(filters: Filters) -> str:

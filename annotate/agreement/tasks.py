@@ -11,10 +11,15 @@ from annotate.projects.models import Project
 def recount(progress: Progress, log_ids: list[int]) -> None:
     tallies.recount(log_ids)
     for project_id in set(Log.objects.filter(pk__in=log_ids).values_list("project", flat=True)):
-        enqueue("agreement.snapshot", delay=RENEWAL_DELAY_SECONDS, project_id=project_id, key="")
+        enqueue("agreement.snapshot", delay=RENEWAL_DELAY_SECONDS, project_id=project_id)
 
 
 @job("agreement.snapshot", Queue.QUICK)
-def snapshot(progress: Progress, project_id: int, key: str = "") -> None:
+def snapshot(progress: Progress, project_id: int) -> None:
+    filtered_snapshot(progress, project_id, key="")
+
+
+@job("agreement.filtered_snapshot", Queue.BULK)  # many at once must not hold up the recounts
+def filtered_snapshot(progress: Progress, project_id: int, key: str) -> None:
     if project := Project.objects.filter(pk=project_id, deleted=False).first():
         statistics.take_snapshot(project, key)

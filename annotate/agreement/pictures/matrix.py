@@ -37,7 +37,8 @@ class Matrix:
     chart: Chart
     columns: list[str]
     lines: list[tuple[str, list[Cell | None]]]
-    folded: list[Cell]
+    sharing: list[Cell]
+    """Every pair with a log in common, whether or not the matrix has room for it."""
 
 
 def matrix(agreement: Agreement) -> Matrix:
@@ -74,4 +75,4 @@ def matrix(agreement: Agreement) -> Matrix:
         )
         for line, one in enumerate(people)
     ]
-    return Matrix(chart, people[:-1], lines[1:], folded)
+    return Matrix(chart, people[:-1], lines[1:], [c for c in cells.values() if c.pair.logs])

@@ -74,7 +74,7 @@ def test_awkward_names_stay_text_and_long_lists_fold(study):
     assert "8 of 10 annotators" in words(picture(study, "pairs.svg"))
     assert len({row["pair"] for row in rows(picture(study, "pairs.csv"))}) == 45
     page = study.researcher.pages.get("/projects/study/results/").text
-    assert ("<script>&" in page, page.count("/results/pairs/")) == (False, 45)
+    assert ("<script>&" in page, page.count("/results/pairs/")) == (False, 28 + 45)
 
 
 def test_an_unknown_picture_is_not_found(example):
