@@ -1,1 +1,1 @@
-"""Consensus, merged texts, agreement and exports."""
+"""Consensus, merged texts and their review."""

@@ -1,40 +1,60 @@
 """rashomon merge"""
 
+import time
+from typing import TYPE_CHECKING
+
 import click
 
 from annotate.refusals import Refusal
 from annotate.site.commands.progress import progress_bar
 from annotate.site.startup import start
 
+if TYPE_CHECKING:
+    from annotate.projects.models import Project
+
+_LOOK_AGAIN_SECONDS = 0.2
+
 
 @click.command("merge")
 @click.argument("project")
 def command(project: str) -> None:
-    """Have the merge model merge every text that it has not had yet."""
+    """Have the merge model merge every text that it has not had, and no reviewer holds."""
     start()
-    from annotate.gold.merges import merge_log, merge_model
+    from annotate.gold import merge_runs
     from annotate.projects.queries import named_project
-    from attribution.llm import ModelError
 
-    logs = named_project(project).logs.filter(submitted__gt=1).order_by("pk")
-    model = merge_model()
-    if model is None:
-        raise Refusal("No merge model is set. Set RASHOMON_MERGE_MODEL, such as openai:NAME.")
-    log_ids = list(logs.values_list("pk", flat=True))
-    merged = verbatim = calls = tokens = 0
+    found = named_project(project)
     try:
-        with progress_bar("Merging") as watch:
-            for done, log_id in enumerate(log_ids):
-                watch(done / len(log_ids))
-                for result in merge_log(logs.get(pk=log_id), model):
-                    merged += result.step.merge.method == "model"
-                    verbatim += result.step.merge.method != "model"
-                    calls += result.calls
-                    tokens += result.input_tokens + result.output_tokens
-    except ModelError as error:
-        raise Refusal(f"{error} What was merged is kept; run this again to go on.") from None
-    finally:
+        _merge(found)
+    except KeyboardInterrupt:
+        merge_runs.cancel(found)  # or the next server would go on spending
+    if run := merge_runs.progress_of(found):
         click.echo(
-            f"Steps merged: {merged:,}. Kept verbatim: {verbatim:,}. "
-            f"Calls: {calls:,}. Tokens: {tokens:,}."
+            f"Steps merged: {run.merged:,}. Kept verbatim: {run.verbatim:,}. "
+            f"Calls: {run.calls:,}. Tokens: {run.input_tokens + run.output_tokens:,}."
         )
+        if run.state != "done":
+            cause = run.error or "The merge was cancelled."
+            raise Refusal(f"{cause} What was merged is kept; run this again to go on.")
+
+
+def _merge(project: "Project") -> None:
+    """Runs the job here, or follows it if a worker has it."""
+    from annotate.gold import merge_runs
+    from annotate.jobs import running
+    from annotate.jobs.models import UNFINISHED, Job
+    from annotate.jobs.services import taker
+
+    running.reclaim_lapsed()
+    token = taker.set(lambda job: None)
+    try:
+        run = merge_runs.start(project)
+    finally:
+        taker.reset(token)
+    unfinished = Job.objects.filter(pk=run.job_id or 0, state__in=UNFINISHED)
+    with progress_bar("Merging") as watch:
+        while job := unfinished.first():
+            if not running.run(job.pk, watch, early=True):
+                watch(job.progress)
+                running.reclaim_lapsed()
+                time.sleep(_LOOK_AGAIN_SECONDS)
