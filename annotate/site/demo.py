@@ -12,10 +12,12 @@ from annotate.logs.imports import start_import
 from annotate.logs.models import ImportKind
 from annotate.projects import members, queries, services
 from annotate.projects.models import Role, User
+from annotate.releases import describing
 from annotate.site.bundle import FIXTURES
 from attribution.formats import InputFile, list_files
 
 _PROJECT = "Sample study"
+_ORIGIN = "The logs are invented, and the marks of A01, A02 and A03 are model-labelled samples."
 _VISITOR = "visitor"
 _FILES = {ImportKind.LOGS: "logs.jsonl", ImportKind.LABELS: "labels.csv"}
 
@@ -31,6 +33,7 @@ def load_sample_study() -> None:
         files = [file for file in list_files([FIXTURES / name]) if isinstance(file, InputFile)]
         with own_jobs():
             start_import(project, kind, files)
+    describing.set_credits(project, by=None, description=_ORIGIN)
     visitor = User.objects.filter(username=_VISITOR).first() or User.objects.create_user(_VISITOR)
     members.add_member(project, visitor, Role.ADMIN, by=None, screened=True)
 

@@ -14,7 +14,8 @@ MP_BENCH_SHARES = {"1": 0.561, "2": 0.278, "3": 0.162}
 """Marked steps by votes, with three annotators, as printed in MP-Bench (arXiv 2603.25001)."""
 
 _NO_MARKS = "nobody marked a step"
-_LOGS, _MARKED = 0, -1  # the columns either side of the steps with 1, 2, … votes
+# The steps with 1, 2, … votes come last, as for all logs together, so that the same logs are drawn.
+_LOGS, _MARKED, _ONE_VOTE = range(3)
 
 
 class Addition(Value):
@@ -42,7 +43,7 @@ def measure_panels(logs: Sequence[CountedLog]) -> tuple[Panel, ...]:
     for log in logs:
         steps = Counter(log.votes().values())
         by_votes = [steps[votes] for votes in range(1, len(log.marks) + 1)]
-        rows[len(log.marks)].append([1, *by_votes, steps.total()])
+        rows[len(log.marks)].append([1, steps.total(), *by_votes])
     return tuple(_measure(size, np.array(rows[size], dtype=np.float64)) for size in sorted(rows))
 
 
@@ -53,7 +54,7 @@ def _measure(size: int, rows: Floats) -> Panel:
     def new_steps(sums: Floats, place: int) -> Floats:
         # The chance that, of a step's voters, the first to arrive has this place.
         first_here = [comb(size - place, votes - 1) / comb(size, votes) for votes in counts]
-        found: Floats = (sums[:, 1:_MARKED] * first_here).sum(axis=1)
+        found: Floats = (sums[:, _ONE_VOTE:] * first_here).sum(axis=1)
         return found
 
     def addition(place: int) -> Addition:
@@ -71,9 +72,10 @@ def _measure(size: int, rows: Floats) -> Panel:
     return Panel(
         annotations=size,
         logs=len(rows),
-        votes={str(votes): int(rows[:, votes].sum()) for votes in counts},
+        votes={str(votes): int(rows[:, _MARKED + votes].sum()) for votes in counts},
         vote_shares={
-            str(votes): bootstrap.ratio(votes, _MARKED, undefined=_NO_MARKS) for votes in counts
+            str(votes): bootstrap.ratio(_MARKED + votes, _MARKED, undefined=_NO_MARKS)
+            for votes in counts
         },
         added=tuple(map(addition, counts)),
         one_more=bootstrap.estimate(one_more, undefined=_NO_MARKS),

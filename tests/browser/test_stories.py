@@ -75,8 +75,8 @@ def test_three_annotators_label_a_log_and_a_researcher_downloads_its_gold(
     expect(page.locator(".gold").first).to_contain_text("3 of 3 votes")
     expect(page.locator(f"#step-{shared}")).to_have_class(re.compile("heat4"))
     page.get_by_role("link", name="Project results").click()
-    expect(page.locator(".shares tbody tr").last).to_contain_text(
-        re.compile(r"3 votes\s*1\s*33.3%")
+    expect(page.locator("#votes tbody tr").last).to_contain_text(
+        re.compile(r"3 votes\s*1 step[\s\S]*33.3%")
     )
     page.get_by_role("link", name="Export", exact=True).click()
     page.get_by_role("button", name="Export").click()
