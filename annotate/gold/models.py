@@ -94,7 +94,7 @@ class Comment(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
 
-class Tally(models.Model):
+class ReviewTally(models.Model):
     """One log's gold steps by their review, made afresh under the log's lock."""
 
     log = models.OneToOneField(Log, models.CASCADE, primary_key=True, related_name="review_tally")

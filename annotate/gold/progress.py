@@ -3,7 +3,7 @@
 from django.db.models import Count, Q, QuerySet, Sum
 
 from annotate.gold import tallies
-from annotate.gold.models import Tally
+from annotate.gold.models import ReviewTally
 from annotate.logs.models import Log
 from attribution.values import Value
 
@@ -23,7 +23,7 @@ def review_progress(logs: QuerySet[Log]) -> ReviewProgress:
     """Exact as of now. It may take the locks of logs whose counts are behind."""
     tallies.catch_up(logs)
     sums = ("steps", "approved", "unreviewed", "stale")
-    counts = Tally.objects.filter(log__in=logs.values("pk")).aggregate(
+    counts = ReviewTally.objects.filter(log__in=logs.values("pk")).aggregate(
         logs_unreviewed=Count("pk", filter=Q(unreviewed__gt=0)),
         logs_stale=Count("pk", filter=Q(stale__gt=0)),
         **{f"all_{name}": Sum(name, default=0) for name in sums},

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db.models import Count, Q, QuerySet
 
 from annotate.gold import tallies
-from annotate.gold.models import Tally
+from annotate.gold.models import ReviewTally
 from annotate.labeling import blindness
 from annotate.logs.models import Log
 from annotate.projects.access import Needs, require
@@ -62,7 +62,7 @@ class ReviewQueue:
     def after(self, log: Log, state: str) -> Log | None:
         """The next in the queue, and after its last the first. `log` must have been revealed."""
         others = self.logs(state).exclude(pk=log.pk)
-        own = Tally.objects.filter(log=log).first()
+        own = ReviewTally.objects.filter(log=log).first()
         if state == WITHHELD or own is None:
             return others.filter(pk__gt=log.pk).first() or others.first()
         as_disputed = Q(review_tally__steps__gt=own.steps) | Q(

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
 from annotate.gold.assembly import Standing, standings_of
-from annotate.gold.models import Tally
+from annotate.gold.models import ReviewTally
 from annotate.labeling.locks import lock_logs
 from annotate.logs.models import Log
 
@@ -27,7 +27,7 @@ def recount(log_ids: Sequence[int]) -> None:
             logs = Log.objects.filter(pk__in=locked)
             rows = list(logs.only("step_count", "label_version"))
             steps = standings_of(rows)
-            Tally.objects.bulk_create(
+            ReviewTally.objects.bulk_create(
                 [_tally(row, steps[row.pk].values()) for row in rows],
                 update_conflicts=True,
                 unique_fields=["log"],
@@ -48,10 +48,10 @@ def catch_up(logs: QuerySet[Log]) -> None:
     recount(list(logs.filter(behind).order_by("pk").values_list("pk", flat=True)))
 
 
-def _tally(row: Log, standings: Iterable[Standing]) -> Tally:
+def _tally(row: Log, standings: Iterable[Standing]) -> ReviewTally:
     steps = [standing.gold for standing in standings]
     reviews = Counter(step.review for step in steps)
-    return Tally(
+    return ReviewTally(
         log=row,
         label_version=row.label_version,
         steps=len(steps),
