@@ -74,6 +74,8 @@ def update_project(
                 audit.record(Topic.SETTINGS, by, current, text)
             setattr(current, name, new)
         current.save()
+        if "annotators_per_log" in changes:
+            enqueue("gold.catch_up", project_id=current.pk)
         if categories is not None:
             _set_categories(current, categories)
         if guidelines.keep_version(current, guidelines_note):

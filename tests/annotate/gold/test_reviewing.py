@@ -190,3 +190,12 @@ def test_the_review_goes_with_its_project(example, scripted):
     services.delete_project(example.project, "Study", by=None)
     run_jobs()
     assert rows() == {}
+
+
+def test_approved_gold_is_revised_only_while_a_raised_target_reopens_its_log(example):
+    approve_all(example.reviewer)
+    address = f"/annotations/{example.ann.member.annotations.get().pk}/revise/"
+    assert example.ann.call("POST", address).json()["code"] == "settled"
+    example.set(annotators_per_log=4)
+    run_jobs()
+    assert example.ann.call("POST", address).status_code == 200
