@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
-from annotate.agreement import queries
+from annotate.agreement import display, queries
 from annotate.agreement.pictures import catalogue, svg
 from annotate.agreement.pictures.chart import Chart, counted
 from annotate.agreement.pictures.matrix import matrix
@@ -17,29 +17,41 @@ from attribution.agreement import Filters
 from attribution.formats.spreadsheet import Cell, csv_lines
 
 TYPES = {"svg": "image/svg+xml", "csv": "text/csv; charset=utf-8"}
+_COLUMNS = ("value", "low", "high", "undefined_because", *Filters.model_fields, "basis")
 
 
 def download(member: Member, filters: Filters, picture: str, kind: str) -> HttpResponse:
-    if picture not in catalogue.NAMES or kind not in TYPES:
+    table = (picture, kind) == ("statistics", "csv")
+    if not table and (picture not in catalogue.NAMES or kind not in TYPES):
         raise NotFound(f"The pictures are {', '.join(catalogue.NAMES)}, each as .svg or .csv.")
     report = queries.agreement_of(member, filters)
     if report.as_of is None and report.stale:
         raise queries.Counting
     if report.withheld and picture in catalogue.OF_MARKS:
         raise Withheld
+    content = _table(report) if table else _picture(report, picture, kind)
+    name = content_disposition_header(True, f"{member.project.slug}-{picture}.{kind}")
+    return HttpResponse(content, TYPES[kind], headers={"Content-Disposition": name})
+
+
+def _table(report: DatedAgreement) -> bytes:
+    source = [*report.filters.model_dump().values(), " ".join(_notes(report))]
+    rows = (
+        [term.name, found.value, found.low, found.high, found.reason, *source]
+        for term, found in display.statistics(report)
+    )
+    return b"".join(csv_lines(["measure", *_COLUMNS], rows))
+
+
+def _picture(report: DatedAgreement, picture: str, kind: str) -> bytes:
     pairs = matrix(report)
     chart = next(chart for chart in (pairs.chart, *report.charts()) if chart.name == picture)
     if kind == "csv":
-        header = [chart.heading.lower(), "measure", "value", "low", "high", "undefined_because"]
-        content = b"".join(
-            csv_lines([*header, *Filters.model_fields, "basis"], _rows(chart, report))
-        )
-    elif chart is pairs.chart:
-        content = svg.draw_matrix(pairs, _notes(report))
-    else:
-        content = svg.draw_bars(chart, _notes(report))
-    name = content_disposition_header(True, f"{member.project.slug}-{picture}.{kind}")
-    return HttpResponse(content, TYPES[kind], headers={"Content-Disposition": name})
+        header = [chart.heading.lower(), "measure", *_COLUMNS]
+        return b"".join(csv_lines(header, _rows(chart, report)))
+    if chart is pairs.chart:
+        return svg.draw_matrix(pairs, _notes(report))
+    return svg.draw_bars(chart, _notes(report))
 
 
 def _rows(chart: Chart, report: DatedAgreement) -> Iterator[list[Cell]]:

@@ -16,6 +16,7 @@ class _FilterForm(forms.Form):
     split, agent, category = _name(), _name(), _name()
     min_steps = forms.IntegerField(required=False, min_value=1, max_value=10**9)
     max_steps = forms.IntegerField(required=False, min_value=1, max_value=10**9)
+    min_annotators = forms.IntegerField(required=False, min_value=1, max_value=1000)
 
     def clean(self) -> dict[str, Any]:
         least, most = self.cleaned_data.get("min_steps"), self.cleaned_data.get("max_steps")

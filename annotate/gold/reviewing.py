@@ -102,6 +102,7 @@ def edit(
             if faults := list(citation_faults(text)):
                 raise Invalid(faults[0][0], " ".join(fault for _, fault in faults))
             _decide(member, log, Action.EDITED, text, chosen=True)
+            Member.objects.filter(pk=member.pk).update(credited=True)
 
 
 def choose(member: Member, log: Log, step: int, seen: str, key: str) -> None:

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from django.db.models import QuerySet
 
-from annotate.gold.assembly import gold_of
+from annotate.gold.assembly import FOR_NOW, gold_of
 from annotate.jobs.running import Progress
 from annotate.labeling.queries import left_out_labels
 from annotate.logs.models import Log
 from annotate.projects.models import Project
 from annotate.refusals import Conflict
-from attribution.labels import GoldLog
+from attribution.labels import GoldLog, GoldStep
 from attribution.values import Value
 
 RETIRED = "retired"
@@ -53,7 +53,14 @@ def _settled(logs: QuerySet[Log]) -> list[GoldLog]:
         gold = gold_of(rows)
         read = {(row.pk, row.label_version) for row in rows}
         if read <= set(logs.values_list("pk", "label_version")):
-            return gold
+            return [log.model_copy(update={"gold": tuple(map(_public, log.gold))}) for log in gold]
+
+
+def _public(step: GoldStep) -> GoldStep:
+    """Why a model could not be reached is the operator's business."""
+    if not step.merge.note.startswith(FOR_NOW):
+        return step
+    return step.model_copy(update={"merge": step.merge.model_copy(update={"note": FOR_NOW})})
 
 
 def contents(project: Project, logs: QuerySet[Log], min_annotators: int, written: int) -> Contents:

@@ -4,25 +4,46 @@ import re
 from collections.abc import Iterable
 
 from annotate.labeling.models import SUBMITTED
-from annotate.projects import members
-from annotate.projects.models import Member, Project, Role
+from annotate.projects import audit, members
+from annotate.projects.models import Member, Project, Role, Topic, User
+from annotate.refusals import Conflict
 
 _PSEUDONYM = re.compile("A(0[1-9]|[1-9][0-9]{1,8})")
 
 
-def authors_named(project: Project, names: Iterable[str]) -> dict[str, Member]:
-    """A name that is the pseudonym of someone who has labels here means them. Hold the lock."""
+def authors_named(
+    project: Project, names: Iterable[str], *, exported: bool, by: User | None
+) -> dict[str, Member]:
+    """A pseudonym that the gold here already carries means its holder. Hold the lock.
+
+    `exported` says that the names are known to be pseudonyms, and never usernames.
+    """
     names = list(dict.fromkeys(names))
-    known = {name.casefold() for name in project.members.values_list("name", flat=True)}
-    pseudonyms = [n for n in names if _PSEUDONYM.fullmatch(n) and n.casefold() not in known]
-    found = {name: _under_pseudonym(project, name) for name in pseudonyms}
+    found = {}
+    for name in filter(_PSEUDONYM.fullmatch, names):
+        holder = project.members.filter(pseudonym=name).first()
+        namesake = project.members.filter(name__iexact=name).exclude(pseudonym=name).first()
+        fixed = holder is not None and (_in_the_gold(holder) or holder.name.upper() == name)
+        if namesake and fixed != exported:
+            raise Conflict(
+                f"{name} is one member's name here and another's pseudonym, so it could mean "
+                "either; import this into a new project"
+            )
+        if holder and fixed:
+            found[name] = holder
+        elif not namesake:
+            found[name] = _take_over(project, name, holder, by)
     return found | members.members_named(project, (name for name in names if name not in found))
 
 
-def _under_pseudonym(project: Project, pseudonym: str) -> Member:
-    holder = project.members.filter(pseudonym=pseudonym).first()
-    if holder and holder.annotations.filter(SUBMITTED).exists():
-        return holder
-    if holder:  # no gold carries theirs yet, so they can have another
-        project.members.filter(pk=holder.pk).update(pseudonym=members.new_pseudonym(project))
+def _in_the_gold(member: Member) -> bool:
+    return member.credited or member.annotations.filter(SUBMITTED).exists()
+
+
+def _take_over(project: Project, pseudonym: str, holder: Member | None, by: User | None) -> Member:
+    if holder:
+        other = members.new_pseudonym(project)
+        project.members.filter(pk=holder.pk).update(pseudonym=other)
+        text = f"Changed the pseudonym of {holder.name} to {other}: an import needed {pseudonym}."
+        audit.record(Topic.ROLES, by, project, text)
     return project.members.create(name=pseudonym, pseudonym=pseudonym, role=Role.ANNOTATOR)

@@ -1,58 +1,35 @@
 """Importing annotations that were made elsewhere. A sheet is stored whole or not at all."""
 
 from collections.abc import Callable, Container, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F, Max, OuterRef, QuerySet, Subquery
+from django.db.models import QuerySet
 
 from annotate.jobs.running import Progress
 from annotate.labeling import blindness
 from annotate.labeling.authors import authors_named
 from annotate.labeling.locks import lock_logs
-from annotate.labeling.models import Annotation, Exposure, Mark, State, Submission
-from annotate.labeling.services import votes_changed
+from annotate.labeling.models import Annotation, State
+from annotate.labeling.sheet_storage import Entry, in_chunks, store
 from annotate.logs.imports import Report, files_of
 from annotate.logs.models import Import, Log
 from annotate.projects import members
-from annotate.projects.models import Member, Project
+from annotate.projects.models import Project
 from annotate.projects.services import add_categories
-from annotate.refusals import Refusal
+from annotate.refusals import Conflict, Refusal
 from attribution import labels
-from attribution.formats import Problem, Sheet, SheetEntry, read_label_sheets
+from attribution.formats import Problem, Sheet, read_label_sheets
 from attribution.formats.problems import error
 
-_ROWS_A_QUERY = 2000
 _UNCONFIRMED = (
     "it names logs that you could still label or revise; confirm that you give that up, "
     "or let another admin upload it"
 )
-
-
-@dataclass(frozen=True)
-class _Entry:
-    source: SheetEntry
-    log_id: int
-    member: Member
-    marks: tuple[labels.Mark, ...]
-    stored: Annotation | None
-
-    @cached_property
-    def unchanged(self) -> bool:
-        submission = self.stored.submission if self.stored else None
-        return submission is not None and submission.as_values() == self.marks
-
-    def as_submission(self, annotation: Annotation) -> Submission:
-        reading = self.source.reading
-        return Submission(
-            annotation_id=annotation.pk,
-            marks=[mark.model_dump() for mark in self.marks],
-            imported=True,
-            guidelines_version=reading.guidelines_version if reading else None,
-            requested=bool(reading and reading.revised_on_request),
-        )
+_ANOTHER_STUDYS = (
+    "{who} is the pseudonym of someone here, and this is not their annotation of {log}; import "
+    "another study into a new project, or write the member's own name to change their labels"
+)
 
 
 def import_labels(
@@ -75,12 +52,9 @@ def import_labels(
         if isinstance(item, Problem):
             report.add(item)
             continue
-        if strangers := _other_logs(source.project, item):
-            for name in strangers:
-                report.add(error(item.file, f"its {name} is not the log that has that id here"))
-            continue
+        item = _without_other_logs(source.project, item, report)
         named = sorted({log_ids[entry.log] for entry in item.entries})
-        chunks = [source.project.logs.filter(pk__in=chunk) for chunk in _chunks(named)]
+        chunks = [source.project.logs.filter(pk__in=chunk) for chunk in in_chunks(named)]
         if not _expose_uploader(source, chunks):
             report.add(error(item.file, _UNCONFIRMED))
             continue
@@ -94,15 +68,15 @@ def import_labels(
     return report
 
 
-def _chunks(ids: Sequence[int]) -> Iterator[Sequence[int]]:
-    return (ids[start : start + _ROWS_A_QUERY] for start in range(0, len(ids), _ROWS_A_QUERY))
-
-
-def _other_logs(project: Project, sheet: Sheet) -> list[str]:
+def _without_other_logs(project: Project, sheet: Sheet, report: Report) -> Sheet:
     """A gold file carries its logs, so we can tell when its steps would be another log's."""
     here = project.logs.filter(name__in=[log.id for log in sheet.gold])
     hashes = dict(here.values_list("name", "content_hash"))
-    return [log.id for log in sheet.gold if hashes[log.id] != log.content_hash()]
+    others = {log.id for log in sheet.gold if hashes[log.id] != log.content_hash()}
+    for name in sorted(others):
+        report.add(error(sheet.file, f"its {name} is not the log that has that id here"))
+    entries = tuple(entry for entry in sheet.entries if entry.log not in others)
+    return Sheet(sheet.file, entries, tuple(log for log in sheet.gold if log.id not in others))
 
 
 def _expose_uploader(source: Import, chunks: Sequence[QuerySet[Log]]) -> bool:
@@ -121,14 +95,19 @@ def _expose_uploader(source: Import, chunks: Sequence[QuerySet[Log]]) -> bool:
 def _import_sheet(source: Import, sheet: Sheet, log_ids: dict[str, int], report: Report) -> bool:
     project = source.project
     known = set(project.members.values_list("name", flat=True))
-    entries = _entries(project, sheet, log_ids)
+    try:
+        entries = _entries(source, sheet, log_ids)
+    except Conflict as refusal:
+        transaction.set_rollback(True)
+        report.add(error(sheet.file, refusal.message))
+        return False
     if errors := list(_conflicts(entries, replace=source.replace)):
         transaction.set_rollback(True)
         for entry, cause in errors:
             report.add(error(sheet.file, cause, entry.source.place))
         return False
     changed = [entry for entry in entries if not entry.unchanged]
-    _store(project, changed)
+    store(project, changed)
     report.duplicates += len(entries) - len(changed)
     report.imported += sum(entry.stored is None for entry in changed)
     report.replaced += sum(entry.stored is not None for entry in changed)
@@ -145,8 +124,10 @@ def _import_sheet(source: Import, sheet: Sheet, log_ids: dict[str, int], report:
     return True
 
 
-def _entries(project: Project, sheet: Sheet, log_ids: dict[str, int]) -> list[_Entry]:
-    people = authors_named(project, (each.annotation.annotator for each in sheet.entries))
+def _entries(source: Import, sheet: Sheet, log_ids: dict[str, int]) -> list[Entry]:
+    project, by = source.project, source.uploader.user if source.uploader else None
+    names = (each.annotation.annotator for each in sheet.entries)
+    people = authors_named(project, names, exported=bool(sheet.gold), by=by)
     theirs = Annotation.objects.filter(member__in=people.values()).order_by("pk")
     theirs = theirs.select_related("submission").select_for_update(no_key=True, of=["self"])
     stored = {(annotation.log_id, annotation.member_id): annotation for annotation in theirs}
@@ -160,25 +141,19 @@ def _entries(project: Project, sheet: Sheet, log_ids: dict[str, int]) -> list[_E
     for each in sheet.entries:
         member, log_id = people[each.annotation.annotator], log_ids[each.log]
         marks = tuple(sorted(map(respelt, each.annotation.marks), key=lambda mark: mark.step))
-        entries.append(_Entry(each, log_id, member, marks, stored.get((log_id, member.pk))))
+        entries.append(Entry(each, log_id, member, marks, stored.get((log_id, member.pk))))
     return entries
 
 
-def _conflicts(entries: Sequence[_Entry], *, replace: bool) -> Iterator[tuple[_Entry, str]]:
+def _conflicts(entries: Sequence[Entry], *, replace: bool) -> Iterator[tuple[Entry, str]]:
     seen = set()
     for entry in entries:
         who, log, stored = entry.source.annotation.annotator, entry.source.log, entry.stored
         if (entry.log_id, entry.member.pk) in seen:
             yield entry, f"{who} is spelt in two ways on {log}; use one spelling"
         seen.add((entry.log_id, entry.member.pk))
-        if stored is None and who.casefold() != entry.member.name.casefold():
-            yield (
-                entry,
-                (
-                    f"{who} is the pseudonym of someone here, who has no annotation of {log}; "
-                    "import this into a new project, or give that annotator another name"
-                ),
-            )
+        if who.casefold() != entry.member.name.casefold() and not entry.unchanged:
+            yield entry, _ANOTHER_STUDYS.format(who=who, log=log)
         elif stored and stored.trial:
             yield entry, f"{who} had {log} in a trial, and trial work is never a vote"
         elif stored is None or entry.unchanged:
@@ -197,43 +172,3 @@ def _would_lose_text(stored: Annotation, marks: Sequence[labels.Mark]) -> bool:
     overwritten = stored.marks.filter(step__in=[mark.step for mark in marks])
     typed = overwritten.exclude(reason="", ideal_action="")
     return any(mark.as_value() not in submitted for mark in typed)
-
-
-def _store(project: Project, entries: Sequence[_Entry]) -> None:
-    exposed = set(Exposure.objects.filter(member__project=project).values_list("log", "member"))
-    annotations = [
-        entry.stored
-        or Annotation(
-            log_id=entry.log_id,
-            member_id=entry.member.pk,
-            locked=(entry.log_id, entry.member.pk) in exposed,
-        )
-        for entry in entries
-    ]
-    Annotation.objects.bulk_create(each for each in annotations if each.pk is None)
-    Submission.objects.bulk_create(
-        entry.as_submission(each) for each, entry in zip(annotations, entries, strict=True)
-    )
-    # Grouped, or PostgreSQL may walk back through all submissions for each annotation.
-    history = Submission.objects.filter(annotation=OuterRef("pk")).values("annotation")
-    latest = history.annotate(last=Max("pk")).values("last")
-    for chunk in _chunks([annotation.pk for annotation in annotations]):
-        Annotation.objects.filter(pk__in=chunk).update(
-            state=State.SUBMITTED, submission=Subquery(latest), claimed_until=None
-        )
-    marks = []
-    for annotation, entry in zip(annotations, entries, strict=True):
-        if entry.stored:
-            annotation.marks.update(failure=False, revision=F("revision") + 1)
-        marks += [
-            Mark(annotation_id=annotation.pk, failure=True, revision=1, **mark.model_dump())
-            for mark in entry.marks
-        ]
-    Mark.objects.bulk_create(
-        marks,
-        batch_size=1000,
-        update_conflicts=True,
-        unique_fields=["annotation", "step"],
-        update_fields=["failure", *(set(labels.Mark.model_fields) - {"step"})],
-    )
-    votes_changed(sorted({entry.log_id for entry in entries}))

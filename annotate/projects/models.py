@@ -97,6 +97,7 @@ class Member(models.Model):
     suspended = models.BooleanField(default=False)
     removed = models.BooleanField(default=False)
     left_out = models.BooleanField(default=False, help_text="Their labels are no votes.")
+    credited = models.BooleanField(default=False, help_text="The gold names them as an editor.")
     cap = models.PositiveIntegerField(null=True, help_text="The most logs that they are given.")
     claim_epoch = models.PositiveIntegerField(
         default=0, help_text="Rises when they lose the right to label, which ends their claims."

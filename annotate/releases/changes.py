@@ -24,8 +24,8 @@ class StepOutline(Value):
     ideal_action: str
     method: str
     review: str
-    perspectives: str
-    """A hash of them."""
+    perspectives: dict[str, str]
+    """A hash of each, by pseudonym."""
 
 
 class Outline(Value):
@@ -36,13 +36,23 @@ class Outline(Value):
     """A hash of the readings, and of how each text was made."""
 
     def digest(self) -> str:
-        return _hash([self])
+        """Of the gold alone: dividing a release changes no label."""
+        return _hash([self.model_copy(update={"partition": None})])
 
 
 class StepChange(Value):
     step: int
     before: StepOutline | None
     after: StepOutline | None
+    perspectives: tuple[str, ...]
+    """Whose are new, gone or different."""
+
+    @property
+    def same_texts(self) -> bool:
+        return (
+            len({each and (each.reason, each.ideal_action) for each in (self.before, self.after)})
+            == 1
+        )
 
 
 class LogChange(Value):
@@ -62,7 +72,7 @@ class ChangeTotals(Value):
     changed: int
     unchanged: int
     moved: int
-    """Those of the changed logs that are in another partition."""
+    """Logs, changed or not, that both releases hold in different partitions."""
     credits: tuple[str, ...]
     """The fields that differ."""
 
@@ -79,17 +89,15 @@ def outline_of(log: GoldLog) -> Outline:
 def totals(old: Release, new: Release) -> ChangeTotals:
     """They name no log, so they expose nobody."""
     added, removed = (_only_in(*pair).count() for pair in ((new, old), (old, new)))
-    was, now = (
-        dict(_changed(*pair).values_list("log", "outline__partition"))
-        for pair in ((new, old), (old, new))
-    )
+    changed = _changed(old, new).count()
+    was, now = (dict(each.entries.values_list("log", "outline__partition")) for each in (old, new))
     before, after = old.about["credits"], new.about["credits"]
     return ChangeTotals(
         added=added,
         removed=removed,
-        changed=len(now),
-        unchanged=new.entries.count() - added - len(now),
-        moved=sum(bool(was[log] and now[log] and was[log] != now[log]) for log in now),
+        changed=changed,
+        unchanged=new.entries.count() - added - changed,
+        moved=sum(bool(part and was.get(log) and was[log] != part) for log, part in now.items()),
         credits=tuple(name for name in after if before.get(name) != after[name]),
     )
 
@@ -128,7 +136,11 @@ def _change(log: str, old: Outline | None, new: Outline | None) -> LogChange:
         for number in sorted(old.steps.keys() | new.steps.keys()):
             before, after = old.steps.get(number), new.steps.get(number)
             if before != after:
-                steps.append(StepChange(step=number, before=before, after=after))
+                one, other = (
+                    set(each.perspectives.items() if each else ()) for each in (before, after)
+                )
+                who = tuple(sorted({name for name, _ in one ^ other}))
+                steps.append(StepChange(step=number, before=before, after=after, perspectives=who))
     return LogChange(
         log=log,
         kind="changed" if old and new else "added" if new else "removed",
@@ -153,7 +165,7 @@ def _step_outline(step: GoldStep) -> StepOutline:
     return StepOutline(
         **step.model_dump(include={"votes", "rank", "reason", "ideal_action", "review"}),
         method=step.merge.method,
-        perspectives=_hash(step.perspectives),
+        perspectives={view.annotator: _hash([view]) for view in step.perspectives},
     )
 
 

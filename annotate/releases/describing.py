@@ -1,13 +1,16 @@
 """What a dataset says about itself: its makers' words, and facts from the study."""
 
 from collections import Counter
+from collections.abc import Container
+from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from django.db import transaction
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotate.gold import selection
+from annotate.labeling.models import Annotation
 from annotate.labeling.queries import votes
 from annotate.logs.models import Log
 from annotate.projects import audit, members
@@ -52,35 +55,54 @@ def set_credits(project: Project, *, by: User | None, **changes: str) -> Credits
     return credits
 
 
+@dataclass
+class Work:
+    """Totals over the annotations that are in a dataset."""
+
+    people: set[str] = field(default_factory=set)
+    seconds: float = 0
+    timed: int = 0
+    imported: int = 0
+
+    def add(
+        self, annotations: QuerySet[Annotation], only: Container[tuple[str, str]] | None = None
+    ) -> None:
+        """`only` holds the ids of logs, each with a pseudonym."""
+        columns = ("log__name", "member__pseudonym", "active_seconds", "submission__imported")
+        for log, who, seconds, imported in annotations.values_list(*columns).iterator():
+            if only is None or (log, who) in only:
+                self.people.add(who)
+                self.seconds += seconds
+                self.timed += seconds > 0
+                self.imported += bool(imported)
+
+
 def about(project: Project, logs: QuerySet[Log], min_annotators: int) -> About:
     """Of these logs, as they are today."""
-    study = study_of(project, logs, min_annotators)
+    work = Work()
+    work.add(votes().filter(log__in=logs))
+    study = study_of(project, logs, min_annotators, work)
     return About(credits=credits_of(project), study=study, published=timezone.now().date())
 
 
-def study_of(project: Project, logs: QuerySet[Log], min_annotators: int) -> Study:
-    counted = votes().filter(log__in=logs)
-    timed = Q(active_seconds__gt=0)
-    work = counted.aggregate(
-        seconds=Sum("active_seconds", filter=timed),
-        timed=Count("pk", filter=timed),
-        imported=Count("pk", filter=Q(submission__imported=True)),
-    )
-    authors = project.members.filter(pk__in=counted.values("member"))
+def study_of(project: Project, logs: QuerySet[Log], min_annotators: int, work: Work) -> Study:
+    authors = project.members.filter(pseudonym__in=work.people)
     screening = Counter(authors.values_list("screening", flat=True))
     contents = selection.contents(project, project.logs.all(), min_annotators, logs.count())
     return Study(
         annotators_per_log=project.annotators_per_log,
         min_annotators=min_annotators,
         people=People(unscreened=screening.pop(Screening.PENDING, 0), **screening),
-        hours=work["seconds"] and work["seconds"] / 3600,
-        timed_annotations=work["timed"],
-        imported_annotations=work["imported"],
+        hours=work.seconds / 3600 if work.timed else None,
+        timed_annotations=work.timed,
+        imported_annotations=work.imported,
         guidelines=project.guidelines,
         guidelines_version=project.guidelines_version,
         categories=dict(offered_categories(project).values_list("name", "description")),
         left_out=contents.left_out,
-        left_out_annotators=contents.left_out_annotators,
+        left_out_annotators={
+            who: n for who, n in contents.left_out_annotators.items() if who not in work.people
+        },
     )
 
 

@@ -25,9 +25,10 @@ def store(release: Release, format: str, output: writing.Output) -> None:
     row = ReleaseFile(release=release, format=format, written=output.written.model_dump())
     if output.written.logs:
         file = output.as_file()
-        row.size, row.sha256 = file.stat().st_size, writing.sha256_of(file)
+        row.size = file.stat().st_size
         default_storage.delete(_path(release, format))  # left by an attempt that died
         with file.open("rb") as stream:
+            row.sha256 = writing.sha256_of(stream)
             row.path = default_storage.save(_path(release, format), File(stream))
     row.save()
 
@@ -43,8 +44,15 @@ def write_missing(release: Release, progress: Progress) -> None:
     formats = [format for format in formats if not writing.why_unavailable(format)]
     about, logs = About.model_validate(release.about), release.entries.count()
 
+    frozen = release.files.get(format="jsonl")
+    with open_file(frozen) as stream:
+        if writing.sha256_of(stream) != frozen.sha256:
+            raise Conflict(
+                f"The stored copy of {release.name} is damaged. Restore it from a backup."
+            )
+
     def gold(done: int) -> Iterator[GoldLog]:
-        with default_storage.open(release.files.get(format="jsonl").path) as stream:
+        with open_file(frozen) as stream:
             for number, line in enumerate(iter(stream.readline, b"")):
                 progress((done + number / logs) / len(formats))
                 yield GoldLog.model_validate_json(line)

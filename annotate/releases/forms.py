@@ -44,7 +44,9 @@ class CreditsForm(forms.Form):
 
 
 class ReleaseForm(forms.Form):
-    name = forms.CharField(help_text="Such as v1.0. It cannot be changed or used again.")
+    name = forms.CharField(
+        help_text="Such as 1.0.0, as Croissant prefers. It cannot be changed or used again."
+    )
     notes = TypedField(help_text="What is new. Whoever has a shared link reads this too.")
     divide = forms.BooleanField(label="Divide it into train, dev and test", required=False)
     train, dev, test = _share("train"), _share("dev"), _share("test")

@@ -14,6 +14,7 @@ from annotate.jobs.models import JobState
 from annotate.jobs.running import Progress
 from annotate.jobs.services import enqueue
 from annotate.labeling.locks import lock_logs
+from annotate.labeling.models import Annotation
 from annotate.logs.models import Log
 from annotate.projects import audit, members
 from annotate.projects.models import Project, Topic, User
@@ -87,15 +88,14 @@ def freeze(release: Release, progress: Progress) -> None:
     release.entries.all().delete()
     project, about = release.project, About.model_validate(release.about)
     logs = selection.exportable(project, about.study.min_annotators)
-    totals = Counter[str]()
-    gold = _recorded(
-        release, _gold(logs, about, lambda done: progress(done * _READING_SHARE)), totals
-    )
+    totals, work = Counter[str](), describing.Work()
+    read = _gold(logs, about, lambda done: progress(done * _READING_SHARE))
+    gold = _recorded(release, read, totals, work)
     with writing.output(FORMATS["jsonl"], gold, about) as output:
         writing.require_content("jsonl", output.written)
         files.store(release, "jsonl", output)
     held = files.logs_of(release)
-    study = describing.study_of(project, held, about.study.min_annotators)
+    study = describing.study_of(project, held, about.study.min_annotators, work)
     release.about = about.model_copy(update={"study": study}).model_dump(mode="json")
     release.totals = Totals(**totals).model_dump()
     files.write_missing(release, lambda done: progress(1 - (1 - done) * (1 - _READING_SHARE)))
@@ -133,7 +133,9 @@ def _gold(logs: QuerySet[Log], about: About, progress: Progress) -> Iterator[Gol
             yield log.model_copy(update={"partition": partitions[log.task_id]})
 
 
-def _recorded(release: Release, gold: Iterable[GoldLog], totals: Counter[str]) -> Iterator[GoldLog]:
+def _recorded(
+    release: Release, gold: Iterable[GoldLog], totals: Counter[str], work: describing.Work
+) -> Iterator[GoldLog]:
     """Passes the gold on, storing an entry for each log and adding it to the totals."""
     outlines: dict[str, changes.Outline] = {}
 
@@ -148,6 +150,9 @@ def _recorded(release: Release, gold: Iterable[GoldLog], totals: Counter[str]) -
             )
             for name, pk in named
         )
+        # By whom the file holds, since a vote may have changed after it was read.
+        held = {(name, who) for name, outline in outlines.items() for who in outline.annotators}
+        work.add(Annotation.objects.filter(log__in=[pk for _, pk in named]), only=held)
         outlines.clear()
 
     for log in gold:

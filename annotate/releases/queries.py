@@ -52,7 +52,7 @@ class ReleaseFacts(Value):
     """Null until its job is done, like `totals`."""
     progress: float
     error: str
-    """Why its job failed. The name is then free again."""
+    """Why its last job failed. If it is not frozen, its name is free again."""
     totals: Totals | None
     about: About
     files: tuple[FileFacts, ...]
@@ -110,7 +110,7 @@ def facts_of(release: Release) -> ReleaseFacts:
         notes=release.notes,
         frozen_at=release.frozen_at,
         progress=1 if frozen else job.progress if job else 0,
-        error=job.error if job and job.finished and not frozen else "",
+        error=job.error if job and job.finished else "",
         totals=release.totals,
         about=release.about,
         files=tuple(

@@ -1,7 +1,7 @@
 """Who gets a release's files: staff, through `blindness`, and whoever has a shared link."""
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from annotate.accounts import links
 from annotate.jobs.services import enqueue
@@ -27,9 +27,13 @@ def download(
 
 def ask_for_missing(release: Release) -> None:
     files.require_frozen(release)
-    for format in files.missing_formats(release):
-        writing.available(format)
-        enqueue("releases.complete", release_id=release.pk)
+    missing = [writing.available(format) for format in files.missing_formats(release)]
+    with transaction.atomic():
+        members.lock(release.project)
+        release.refresh_from_db()
+        if missing and (release.job is None or release.job.finished):
+            release.job = enqueue("releases.complete", release_id=release.pk)
+            release.save(update_fields=["job"])
 
 
 def share(by: Member, release: Release, label: str) -> tuple[SharedLink, str]:
@@ -61,7 +65,8 @@ def revoke(by: Member, release: Release, link_id: int) -> None:
 
 def still_open(release: Release) -> int:
     """How many of its logs someone could yet be given, and could first look up by a link."""
-    return files.logs_of(release).filter(wanting_labels(release.project)).count()
+    screening = Q(screening_key__isnull=False)
+    return files.logs_of(release).filter(wanting_labels(release.project) | screening).count()
 
 
 def find_link(secret: str) -> SharedLink:
@@ -80,6 +85,7 @@ def download_by_link(link: SharedLink, format: str, user_id: int | None) -> Rele
     file = files.file_of(link.release, format)
     member = membership_of(link, user_id).first()
     if member:
+        blindness.require_not_on_trial(member, files.logs_of(link.release))
         blindness.expose(member, files.logs_of(link.release))
     by = member.user if member else "(by a link)"
     record_download(file, by, f", by the link for {link.label}")

@@ -48,8 +48,13 @@ def credits(request: HttpRequest, member: Member) -> HttpResponse:
 
 @project_page(Needs.STAFF, "GET POST", when_archived=True)
 def new_release(request: HttpRequest, member: Member) -> HttpResponse:
-    project, chosen = member.project, cleaned(forms.Selection(request.GET))
-    form = forms.ReleaseForm(request.POST or None)
+    project, sent = member.project, request.POST
+    chosen = cleaned(forms.Selection(sent or request.GET))
+    ready = queries.readiness(project, **chosen)
+    # A release is for ever, so only what the page has shown can be frozen.
+    freezing_now = bool(sent) and "update" not in sent
+    unseen = freezing_now and sent.get("shown") != str(ready.min_annotators)
+    form = forms.ReleaseForm(sent if freezing_now and not unseen else None, initial=sent.dict())
     if form.is_valid():
         with refusals_on(form):
             release = freezing.start_release(project, by=member.user, **chosen, **form.options())
@@ -57,7 +62,8 @@ def new_release(request: HttpRequest, member: Member) -> HttpResponse:
             return redirect(release)
     context = {
         "form": form,
-        "ready": queries.readiness(project, **chosen),
+        "ready": ready,
+        "unseen": unseen,
         "credits": describing.credits_of(project),
     }
     return render(request, "releases/new.html", context)

@@ -2,7 +2,7 @@
 
 from attribution.agreement.filters import Filters
 from attribution.agreement.pairs import PairAgreement
-from attribution.agreement.project import Agreement, measure_agreement
+from attribution.agreement.project import Agreement, measure_votes
 from attribution.agreement.report import AgreementReport, measure_gold
 from attribution.agreement.votes import LogVotes
 
@@ -12,6 +12,6 @@ __all__ = [
     "Filters",
     "LogVotes",
     "PairAgreement",
-    "measure_agreement",
     "measure_gold",
+    "measure_votes",
 ]

@@ -66,6 +66,9 @@ class Filters(Value):
     )
     min_steps: int | None = Field(None, ge=1, description="Keeps logs of at least this length.")
     max_steps: int | None = Field(None, ge=1, description="Keeps logs of at most this length.")
+    min_annotators: int | None = Field(
+        None, ge=1, description="Keeps logs with at least this many annotations, as a release does."
+    )
 
     @model_validator(mode="after")
     def _some_length_fits(self) -> Self:
@@ -80,6 +83,7 @@ class Filters(Value):
             f"marks of category “{self.category}”": self.category,
             f"logs of {self.min_steps} or more steps": self.min_steps,
             f"logs of {self.max_steps} or fewer steps": self.max_steps,
+            f"logs with {self.min_annotators} or more annotations": self.min_annotators,
         }
         return "; ".join(text for text, chosen in parts.items() if chosen is not None) or "none"
 
@@ -88,6 +92,8 @@ class Filters(Value):
         length = len(log.speakers)
         if len(log.marks) < 2:
             return TOO_FEW
+        if len(log.marks) < (self.min_annotators or 0):
+            return f"fewer than {self.min_annotators} annotations"
         if self.split not in (None, log.split):
             return "in another split"
         if not (self.min_steps or 1) <= length <= (self.max_steps or length):

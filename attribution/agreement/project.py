@@ -31,7 +31,7 @@ class Agreement(Value):
     left_out: dict[str, int]
 
 
-def measure_agreement(logs: Iterable[LogVotes], *, no_logs: str = NO_LOGS) -> Agreement:
+def measure_votes(logs: Iterable[LogVotes], *, no_logs: str = NO_LOGS) -> Agreement:
     """Reads the logs once. Neither their order nor the annotators' names change any number.
 
     `no_logs` is the reason to give when no log counts.

@@ -9,7 +9,7 @@ from attribution.agreement.filters import CountedLog, Filters, MarkedLog
 from attribution.agreement.glossary import HOW_TO_READ
 from attribution.agreement.nearness import Nearness, measure_nearness
 from attribution.agreement.panels import Panel, measure_panels
-from attribution.agreement.project import NO_LOGS, TOO_FEW, Agreement, measure_agreement
+from attribution.agreement.project import NO_LOGS, TOO_FEW, Agreement, measure_votes
 from attribution.agreement.votes import LogVotes
 from attribution.labels import GoldLog
 
@@ -37,10 +37,16 @@ def measure_gold(
     category: str | None = None,
     min_steps: int | None = None,
     max_steps: int | None = None,
+    min_annotators: int | None = None,
 ) -> AgreementReport:
     """The whole report on exported gold. `Filters` says what each filter keeps."""
     filters = Filters(
-        split=split, agent=agent, category=category, min_steps=min_steps, max_steps=max_steps
+        split=split,
+        agent=agent,
+        category=category,
+        min_steps=min_steps,
+        max_steps=max_steps,
+        min_annotators=min_annotators,
     )
     return measure_marks(map(MarkedLog.from_gold, logs), filters)
 
@@ -62,7 +68,7 @@ def measure_marks(logs: Iterable[MarkedLog], filters: Filters) -> AgreementRepor
                 yield LogVotes(1, dict.fromkeys(log.marks, frozenset()))
 
     no_logs = NO_LOGS if filters == Filters() else f"{NO_LOGS} and passes the filters"
-    agreement = measure_agreement(votes(), no_logs=no_logs)
+    agreement = measure_votes(votes(), no_logs=no_logs)
     return AgreementReport(
         **dict(agreement) | {"left_out": dict(sorted(left_out.items()))},
         filters=filters,

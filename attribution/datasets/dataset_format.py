@@ -24,6 +24,12 @@ class Written(Value):
     warnings: tuple[str, ...] = ()
 
 
+def stale_warning(steps: int) -> tuple[str, ...]:
+    """For a layout whose readers would not look for a review state."""
+    text = f"Texts that are stale, and may lack a view or hold a withdrawn one: {steps:,}."
+    return (text,) if steps else ()
+
+
 @dataclass(frozen=True)
 class DatasetFormat:
     name: str

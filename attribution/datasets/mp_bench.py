@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from attribution.about import About
-from attribution.datasets.dataset_format import NO_ANNOTATORS, DatasetFormat, Written
+from attribution.datasets.dataset_format import NO_ANNOTATORS, DatasetFormat, Written, stale_warning
 from attribution.datasets.turns import commonest_category, system_prompt, turn, write_json
 from attribution.formats.files import natural_order
 from attribution.formats.mp_bench_marks import TEXT_FIELDS
@@ -26,12 +26,13 @@ _NO_FAILURE = {"fail_annotation": "0", "fail_category": "", "fail_reason": "", "
 def _write(logs: Iterable[GoldLog], about: About, folder: Path) -> Written:
     folder.mkdir(exist_ok=True)
     numbers: Counter[str] = Counter()
-    unread = not_three = 0
+    unread = not_three = stale = 0
     with (folder / "index.jsonl").open("wb") as index:
         for log in logs:
             if not log.annotators:
                 unread += 1
                 continue
+            stale += sum(entry.review == "stale" for entry in log.gold)
             not_three += len(log.annotators) != _SEATS
             split = "automatic" if log.split.casefold() in _AUTOMATIC else "manual"
             numbers[split] += 1
@@ -48,7 +49,7 @@ def _write(logs: Iterable[GoldLog], about: About, folder: Path) -> Written:
     return Written(
         logs=numbers.total(),
         left_out={NO_ANNOTATORS: unread} if unread else {},
-        warnings=(caution,) if not_three else (),
+        warnings=((caution,) if not_three else ()) + stale_warning(stale),
     )
 
 
@@ -90,6 +91,7 @@ def _merged(log: GoldLog) -> dict[str, Any]:
                 "ideal_action": entry.ideal_action,
                 "fail_category": commonest_category(entry),
                 "annotator_count": entry.votes,
+                **({"review": "stale"} if entry.review == "stale" else {}),
             }
             for entry in log.gold
         },

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from attribution.about import About
-from attribution.datasets.dataset_format import NO_MARKS, DatasetFormat, Written
+from attribution.datasets.dataset_format import NO_MARKS, DatasetFormat, Written, stale_warning
 from attribution.datasets.turns import commonest_category, system_prompt, turn, write_json
 from attribution.formats.files import is_junk
 from attribution.formats.who_and_when import OUR_ID
@@ -21,16 +21,21 @@ _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|\Z)", re.IGNOREC
 def _write(logs: Iterable[GoldLog], about: About, folder: Path) -> Written:
     folder.mkdir(exist_ok=True)
     uses: Counter[str] = Counter()
-    unmarked = 0
+    unmarked = stale = 0
     for log in logs:
         if not log.gold:
             unmarked += 1
             continue
+        stale += _blamed(log).review == "stale"
         name = f"{_safe(log.split) or 'logs'}/{_safe(log.id.rpartition('/')[2]) or 'log'}"
         uses[name.casefold()] += 1  # macOS and Windows ignore case
         use = uses[name.casefold()]
         write_json(folder / (f"{name}.json" if use == 1 else f"{name}~{use}.json"), _fields(log))
-    return Written(logs=uses.total(), left_out={NO_MARKS: unmarked} if unmarked else {})
+    return Written(
+        logs=uses.total(),
+        left_out={NO_MARKS: unmarked} if unmarked else {},
+        warnings=stale_warning(stale),
+    )
 
 
 def _safe(name: str) -> str:
@@ -57,6 +62,7 @@ def _fields(log: GoldLog) -> dict[str, Any]:
         "mistake_agent": blamed.agent,
         "mistake_step": str(blamed.step),
         "mistake_reason": blamed.reason,
+        "review": "stale" if blamed.review == "stale" else None,
         "mistake_type": commonest_category(blamed) or None,
         "system_prompt": system_prompt(log),
     }

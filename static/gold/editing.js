@@ -1,17 +1,20 @@
 // Editing a step's texts by points. A draft stays in the browser until it is saved or discarded.
 
-import { complain, dataOf, send } from "./cards.js";
+import { adoptDraft, draftNames, dropDraft, keepDraft } from "../site/drafts.js";
+import { cards, complain, dataOf, send } from "./cards.js";
 
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const formOf = (card) => card.querySelector(".editor");
-const keyOf = (card) => `rashomon:edit:${document.documentElement.dataset.user}:${location.pathname}:${card.dataset.step}`;
+const nameOf = (card) => `edit-${card.dataset.step}`;
 
-function stored(action) {
-  try {
-    return action();
-  } catch {
-    return null; // Storage is blocked or full, so the draft lasts for this page.
-  }
+// Drafts from several tabs become one, with every different point.
+function joined(texts) {
+  const drafts = texts.map((text) => JSON.parse(text));
+  const part = (name) => {
+    const points = drafts.flatMap((draft) => draft.points[name]);
+    return [name, [...new Map(points.map((point) => [JSON.stringify(point), point])).values()]];
+  };
+  return JSON.stringify({ seen: drafts[0].seen, points: Object.fromEntries(Object.keys(drafts[0].points).map(part)) });
 }
 
 function addPoint(card, fieldset, { text, sources }) {
@@ -40,7 +43,7 @@ function draftOf(form) {
 
 function keep(card) {
   formOf(card).dataset.typed = "";
-  stored(() => localStorage.setItem(keyOf(card), JSON.stringify(draftOf(formOf(card)))));
+  keepDraft(nameOf(card), JSON.stringify(draftOf(formOf(card))));
 }
 
 function fill(card, { seen, points }) {
@@ -66,7 +69,7 @@ function fill(card, { seen, points }) {
 }
 
 function drop(card) {
-  stored(() => localStorage.removeItem(keyOf(card)));
+  dropDraft(nameOf(card));
   delete formOf(card).dataset.typed;
   closeEditor(card);
 }
@@ -107,9 +110,27 @@ export function hasDraft(card) {
 }
 
 export function restoreDraft(card) {
-  const draft = stored(() => JSON.parse(localStorage.getItem(keyOf(card))));
+  const draft = JSON.parse(adoptDraft(nameOf(card), joined));
   if (!draft) return;
   fill(card, draft);
   formOf(card).dataset.typed = "";
   formOf(card).prepend(make("p", { className: "notice", textContent: "This is what you typed earlier, and it is not saved yet." }));
+}
+
+// A step can leave the gold while its edit is unsaved.
+export function showOrphanedDrafts() {
+  for (const name of draftNames("edit-").filter((name) => !cards.some((card) => nameOf(card) === name))) {
+    const { points } = JSON.parse(adoptDraft(name, joined));
+    const notice = make("div", { className: "notice card" });
+    const onclick = () => {
+      dropDraft(name);
+      notice.remove();
+    };
+    notice.append(
+      make("p", { textContent: `Step ${name.slice(5)} is no longer in the gold. This was your unsaved edit of it:` }),
+      ...Object.values(points).flat().map(({ text }) => make("p", { className: "verbatim", dir: "auto", textContent: text })),
+      make("button", { className: "link", textContent: "Discard it", onclick }),
+    );
+    document.getElementById("said").after(notice);
+  }
 }

@@ -3,7 +3,7 @@
 import { bind, composing, describe, showKeys } from "../logs/keys.js";
 import { forget } from "../site/keep.js";
 import { allSent, cards, complain, dataOf, send } from "./cards.js";
-import { closeEditor, hasDraft, openEditor, restoreDraft } from "./editing.js";
+import { closeEditor, hasDraft, openEditor, restoreDraft, showOrphanedDrafts } from "./editing.js";
 import "./lighting.js";
 
 let current;
@@ -79,6 +79,8 @@ for (const card of cards) {
   field.form.addEventListener("submit", submit, { capture: true }); // before keep.js sees it
   restoreDraft(card);
 }
+
+showOrphanedDrafts();
 
 const move = (by) => () => go(cards[cards.indexOf(current) + by]);
 const leave = (selector) => () => allSent().then(() => document.querySelector(selector)?.click());

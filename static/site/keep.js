@@ -1,26 +1,23 @@
 // Keeps what is typed in a data-keep form until the server has said that it is saved: through a
-// reload, a closed tab or an expired sign-in. Each account on this browser has its own copy.
+// reload, a closed tab, a second tab or an expired sign-in.
+
+import { adoptDraft, attempt, dropDraft, keepDraft, keyOfDraft } from "./drafts.js";
 
 const SENT = "rashomon:sent";
-const keyOf = (field) => `rashomon:kept:${document.documentElement.dataset.user}:${location.pathname}:${field.id || field.name}`;
-const keysOf = (form) => [...form.querySelectorAll("textarea, input[data-keep]")].map(keyOf);
+const nameOf = (field) => field.id || field.name;
+const keysOf = (form) => [...form.querySelectorAll("textarea, input[data-keep]")].map(nameOf).map(keyOfDraft);
 
-function attempt(action) {
-  try {
-    action();
-  } catch {
-    // Storage is blocked or full, and the form works as any other.
-  }
-}
+// A text that another holds whole is an earlier state of it.
+const joined = (texts) => texts.filter((text) => !texts.some((other) => other !== text && other.includes(text))).join("\n\n");
 
 // For a form that saves without leaving its page.
 export function forget(field) {
-  attempt(() => localStorage.removeItem(keyOf(field)));
+  dropDraft(nameOf(field));
   if (field.previousElementSibling?.matches(".kept")) field.previousElementSibling.remove();
 }
 
 function restore(field) {
-  const kept = localStorage.getItem(keyOf(field));
+  const kept = adoptDraft(nameOf(field), joined);
   if (kept === null || kept === field.value) return;
   field.value = kept;
   const note = Object.assign(document.createElement("div"), {
@@ -49,13 +46,14 @@ attempt(() => {
 
 for (const form of document.querySelectorAll("form[data-keep]")) {
   for (const field of form.querySelectorAll("textarea")) {
-    attempt(() => restore(field));
-    field.addEventListener("input", () => attempt(() => localStorage.setItem(keyOf(field), field.value)));
+    restore(field);
+    field.addEventListener("input", () => keepDraft(nameOf(field), field.value));
   }
   // An input with data-keep says what the text is about, so it comes back only with the text.
   for (const input of form.querySelectorAll("input[data-keep]")) {
-    attempt(() => form.querySelector(".kept") && (input.value = localStorage.getItem(keyOf(input)) ?? input.value));
-    form.addEventListener("input", () => attempt(() => localStorage.setItem(keyOf(input), input.value)));
+    const kept = adoptDraft(nameOf(input), (values) => values[0]);
+    if (kept !== null && form.querySelector(".kept")) input.value = kept;
+    form.addEventListener("input", () => keepDraft(nameOf(input), input.value));
   }
   form.addEventListener("submit", (event) => {
     if (!event.defaultPrevented) attempt(() => sessionStorage.setItem(SENT, JSON.stringify(keysOf(form))));

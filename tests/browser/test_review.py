@@ -92,3 +92,29 @@ def test_a_stale_text_is_shown_and_can_go_back_to_verbatim(site, page_of, projec
     expect(first.locator(".merged")).to_contain_text("Too slow")
     page.keyboard.press("?")
     expect(page.get_by_role("dialog")).to_contain_text("Merge again")
+
+
+def test_no_draft_is_lost_to_a_second_tab_or_to_its_step_leaving_the_gold(site, page_of, project):
+    one = page_of("root")
+    open_review(one, project)
+    two = one.context.new_page()
+    two.goto(one.url)
+    two.wait_for_selector("body[data-ready]")
+    for page, text in [(one, "From tab one"), (two, "From tab two")]:
+        for keys in (["j", "c"], ["Escape", "e"]):
+            for key in keys:
+                page.keyboard.press(key)
+            page.keyboard.type(text)
+    two.keyboard.press("Control+Enter")
+    expect(two.locator("#gold-5 .review-state")).to_have_text("approved")
+
+    one.reload()
+    expect(one.locator("#gold-5 .editor textarea").first).to_have_value(re.compile("From tab one"))
+    comment = one.locator("#gold-5 .commenting textarea").input_value()
+    assert sorted(comment.split("\n\n")) == ["From tab one", "From tab two"]
+
+    sheet = site.installation.folder / "fewer.csv"
+    sheet.write_text(SHEET.replace("one,x,5,Gave up,Try again\n", ""))
+    site.installation.run("import-labels", project, sheet, "--replace")
+    one.reload()
+    expect(one.locator(".notice", has_text="no longer in the gold")).to_contain_text("From tab one")

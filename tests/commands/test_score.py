@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from annotate.site.commands.score import command
 from annotate.site.commands.tables import print_agreement
-from attribution.agreement import LogVotes, measure_agreement
+from attribution.agreement import LogVotes, measure_votes
 from attribution.formats import dump_line
 from tests.attribution.scoring.cases import log, said, voted
 from tests.real_data import REAL_DATA, needs_real_data
@@ -191,7 +191,7 @@ def test_the_command_needs_no_django():
 def test_the_agreement_tables_say_what_each_number_rests_on(capsys):
     odd = "[/b]" + "Q" * 60
     print_agreement(
-        measure_agreement(
+        measure_votes(
             [
                 LogVotes(4, {"Ana": frozenset({0, 1}), odd: frozenset({2, 3})}),
                 LogVotes(5, {"Ana": frozenset({0, 1}), odd: frozenset({1, 2})}),

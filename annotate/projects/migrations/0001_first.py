@@ -251,6 +251,12 @@ class Migration(migrations.Migration):
                     models.BooleanField(default=False, help_text="Their labels are no votes."),
                 ),
                 (
+                    "credited",
+                    models.BooleanField(
+                        default=False, help_text="The gold names them as an editor."
+                    ),
+                ),
+                (
                     "cap",
                     models.PositiveIntegerField(
                         help_text="The most logs that they are given.", null=True

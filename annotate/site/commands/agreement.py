@@ -21,6 +21,9 @@ _LENGTH = click.IntRange(min=1)
 @click.option("--category", type=clean_text, metavar="NAME", help="Only marks of this category.")
 @click.option("--min-steps", type=_LENGTH, metavar="N", help="Only logs of at least N steps.")
 @click.option("--max-steps", type=_LENGTH, metavar="N", help="Only logs of at most N steps.")
+@click.option(
+    "--min-annotators", type=_LENGTH, metavar="N", help="Only logs with N annotations or more."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, in which no row is folded.")
 def command(project: str, as_json: bool, **chosen: Any) -> None:
     """Measure how far a project's annotators agree, and where they do not."""

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from attribution.about import About, Credits
-from attribution.agreement import LogVotes, measure_agreement
+from attribution.agreement import LogVotes, measure_votes
 from attribution.checksums import CHECKSUMS, checksum_lines
 from attribution.datasets.dataset_format import DatasetFormat, Written
 from attribution.datasets.huggingface.card import card
@@ -28,7 +28,7 @@ def _write(logs: Iterable[GoldLog], about: About, folder: Path) -> Written:
             yield _votes(log)
 
     with closing(writer):
-        agreement = measure_agreement(votes())
+        agreement = measure_votes(votes())
     splits, cautions = writer.splits(), writer.cautions()
     head = front_matter(about.credits, splits)
     body = card(about, tally, agreement, splits, cautions)

@@ -38,6 +38,7 @@ def test_a_changed_log_shows_each_step_that_differs(two):
         for step in changes[0]["steps"]
     ]
     assert reasons == [(1, "Old", "<New>"), (2, "Gone", None), (4, None, "More")]
+    assert {tuple(step["perspectives"]) for step in changes[0]["steps"]} == {("A09",)}
     assert "&lt;New&gt;" in two.researcher.pages.get("/projects/study/releases/v2/changes/").text
 
 
@@ -53,4 +54,5 @@ def test_logs_that_moved_between_partitions_are_counted(study):
     study.add_labels("one,x,1,,r\ntwo,x,1,,r\n")
     freeze(study, min_annotators=1, partitioning={"train": 100, "dev": 0, "test": 0})
     freeze(study, "v2", min_annotators=1, partitioning={"train": 50, "dev": 0, "test": 50})
-    assert study.researcher.call("GET", "releases/v2/changes/").json()["moved"] == 1
+    totals = study.researcher.call("GET", "releases/v2/changes/").json()
+    assert (totals["moved"], totals["changed"], totals["unchanged"]) == (1, 0, 2)

@@ -1,3 +1,4 @@
+import csv
 import hashlib
 import io
 import re
@@ -7,12 +8,15 @@ from functools import partial
 
 import pyarrow.parquet
 import pytest
+from django.core.files.storage import default_storage
 
 from annotate.jobs.models import Job
 from annotate.projects.models import Member
 from annotate.releases import files, freezing
 from annotate.releases.models import Release
+from attribution import load_release, measure_agreement
 from attribution.datasets import FORMATS
+from tests.annotate.gold.deeds import do, points
 from tests.releasing import CREDITS, fetch, freeze, released
 from tests.study import a_log, at_once, run_jobs
 
@@ -204,3 +208,65 @@ def test_freezing_costs_no_blindness_and_downloading_does(example):
     assert not lead.member.exposures.exists()
     assert lead.call("POST", "releases/v1/files/csv/").status_code == 200
     assert lead.call("POST", "next/").json()["log"] == "unread"
+
+
+def test_a_release_describes_what_it_holds_even_if_labels_change_as_it_is_written(
+    example, monkeypatch
+):
+    store = files.store
+
+    def store_and_leave_out(*arguments):
+        store(*arguments)
+        example.admin.call("PUT", f"members/{example.cy.member.pk}/left-out/", left_out=True)
+
+    monkeypatch.setattr(files, "store", store_and_leave_out)
+    study = freeze(example)["about"]["study"]
+    assert released(example)[0]["annotators"] == ["A04", "A05", "A06"]
+    assert (study["people"]["waived"], study["left_out_annotators"]) == (3, {})
+
+
+def test_layouts_with_no_review_state_warn_of_stale_texts(example):
+    do(example.reviewer, "edit", **points("Ours"))
+    example.add_labels("one,elsewhere,5,,A new view\n")
+    warned = {f["format"] for f in freeze(example)["files"] if "stale" in " ".join(f["warnings"])}
+    assert warned >= {"mp-bench", "who-and-when"}
+
+
+def test_a_damaged_release_is_not_written_in_further_formats(example):
+    freeze(example)
+    release = Release.objects.get()
+    release.files.filter(format="csv").delete()
+    with default_storage.open(release.files.get(format="jsonl").path, "ab") as stream:
+        stream.write(b"\n")
+    example.researcher.call("POST", "releases/v1/files/")
+    run_jobs()
+    assert "is damaged" in example.researcher.call("GET", "releases/v1/").json()["error"]
+
+
+def test_the_agreement_page_can_be_narrowed_to_the_logs_of_a_release(example, tmp_path):
+    example.add_labels("unread,x,1,,r\nunread,y,2,,r\n")
+    freeze(example)
+    (tmp_path / "v1.jsonl").write_bytes(fetch(example))
+    alpha = measure_agreement(load_release(tmp_path / "v1.jsonl")).alpha.value
+    assert example.researcher.call("GET", "agreement/").json()["alpha"]["value"] != alpha
+    table = "agreement/pictures/statistics.csv?min_annotators=3"
+    example.researcher.call("GET", table)
+    run_jobs()
+    rows = csv.DictReader(io.StringIO(example.researcher.call("GET", table).text.lstrip("\ufeff")))
+    assert [float(row["value"]) for row in rows if "alpha" in row["measure"]] == [alpha]
+
+
+def test_the_page_freezes_only_what_it_has_shown_and_keeps_what_was_entered(example):
+    example.dee.label(2)
+    example.researcher.call("PATCH", "credits/", **CREDITS)
+    form = {"name": "v1", "train": 70, "dev": 10, "test": 20, "seed": 42, "min_annotators": 1}
+    post = partial(example.researcher.pages.post, "/projects/study/new-release/")
+    page = post(form | {"shown": 3}).text
+    assert ("2 logs, with" in page, 'value="42"' in page, Release.objects.count()) == (
+        True,
+        True,
+        0,
+    )
+    post(form | {"shown": 1})
+    run_jobs()
+    assert len(released(example)) == 2

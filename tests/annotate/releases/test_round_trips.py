@@ -7,6 +7,7 @@ import pytest
 from annotate.gold.assembly import gold_of
 from annotate.logs import imports
 from annotate.projects import services
+from tests.annotate.gold.deeds import do, points
 from tests.study import a_file, a_log, lines, run_jobs
 
 AWKWARD = '=1+1 "quoted", 渡轮 🙂\u00a0\u2028\r\n- next line '
@@ -51,7 +52,7 @@ def test_json_lines_give_the_same_gold_in_one_import(labelled, other):
 
 
 @pytest.mark.parametrize(("format", "name"), [("csv", "gold.csv"), ("mp-bench", "gold.zip")])
-def test_label_formats_give_the_same_votes_and_reasons(labelled, other, format, name):
+def test_label_formats_give_the_same_votes_and_perspectives(labelled, other, format, name):
     logs = (
         log.model_dump(exclude={"gold", "annotators", "readings", "partition"})
         for log in gold(labelled.project)
@@ -61,7 +62,7 @@ def test_label_formats_give_the_same_votes_and_reasons(labelled, other, format, 
 
     def marks(project):
         return [
-            (log.annotators, [(step.step, step.votes, step.reason) for step in log.gold])
+            (log.annotators, [(step.step, step.votes, step.perspectives) for step in log.gold])
             for log in gold(project)
         ]
 
@@ -76,11 +77,27 @@ def test_a_projects_own_export_doubles_no_vote(labelled, kind, format):
     assert (gold(labelled.project), labelled.project.members.count()) == (before, people)
 
 
-def test_another_studys_pseudonym_is_not_taken_for_someone_here(labelled):
+@pytest.mark.parametrize("log", ["later", "empty"])
+def test_another_studys_pseudonym_is_not_taken_for_someone_here(labelled, log):
     labelled.add_logs("later")
-    report = labelled.add_labels("later,A04,1,,Someone else's view\n")
+    before = gold(labelled.project)
+    report = labelled.add_labels(f"{log},A04,1,,Someone else's view\n", replace=True)
     assert "A04 is the pseudonym of someone here" in report.problems[0].cause
-    assert labelled.log("later").submitted == 0
+    assert gold(labelled.project) == before
+
+
+@pytest.mark.parametrize(("kind", "format", "errors"), [("logs", "jsonl", 0), ("labels", "csv", 1)])
+def test_a_username_that_is_anothers_pseudonym_doubles_no_vote(labelled, kind, format, errors):
+    labelled.join("A04")
+    before, data = gold(labelled.project), labelled.researcher.download(format=format)
+    assert load(labelled.project, kind, f"gold.{format}", data).errors == errors
+    assert gold(labelled.project) == before
+
+
+def test_an_editors_pseudonym_is_never_given_to_someone_else(example):
+    do(example.reviewer, "edit", **points("Ours"))
+    assert example.add_labels("unread,A02,1,,r\n").errors == 1
+    assert example.reviewer.member.pseudonym == "A02"
 
 
 def test_someone_with_no_labels_gives_up_a_pseudonym_that_an_import_needs(study, other):
@@ -94,7 +111,7 @@ def test_labels_never_land_on_another_log_of_the_same_id(labelled, other):
     load(other, "logs", "logs.jsonl", lines(a_log("渡轮/1", task="Something else")))
     report = load(other, "logs", "gold.jsonl", labelled.researcher.download())
     assert "is not the log that has that id here" in json.dumps(report.model_dump())
-    assert other.logs.get(name="渡轮/1").submitted == 0
+    assert dict(other.logs.values_list("name", "submitted")) == {"渡轮/1": 0, "empty": 3}
 
 
 def test_whoever_could_label_must_confirm_before_uploading_gold(labelled, other):

@@ -1,5 +1,6 @@
 import pytest
 
+from annotate.labeling import trials
 from annotate.releases.models import SharedLink
 from tests.releasing import fetch, freeze, share
 
@@ -46,3 +47,9 @@ def test_the_page_shows_a_new_link_once(example, link):
     assert "/shared/" in example.admin.pages.post(f"{address}links/", {"label": "Another"}).text
     again = example.admin.pages.post(f"{address}links/", {"label": "Another"}).text
     assert ("/shared/" in again, "There is a link for Another" in again) == (False, True)
+
+
+def test_a_candidate_gets_no_gold_of_a_log_in_their_trial_by_a_link(example, link):
+    [draft] = trials.open_trial(example.newcomer.member, [example.log("one")])
+    assert example.newcomer.pages.get(f"{link['url']}files/jsonl/").status_code == 403
+    assert example.newcomer.mark(f"/annotations/{draft.pk}/", 1).status_code == 200

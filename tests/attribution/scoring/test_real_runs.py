@@ -3,7 +3,7 @@ from collections import defaultdict
 
 import pytest
 
-from attribution.agreement import LogVotes, measure_agreement
+from attribution.agreement import LogVotes, measure_votes
 from attribution.consensus import rank_steps
 from attribution.formats import Problem, list_files, read_gold, read_label_sheets, read_predictions
 from attribution.labels import GoldLog
@@ -50,7 +50,7 @@ def two_teams(logs):
 
 
 def test_two_teams_agree_as_expected(two_teams):
-    found = measure_agreement(
+    found = measure_votes(
         LogVotes(len(log.steps), {a.annotator: frozenset(m.step for m in a.marks) for a in read})
         for log, read in two_teams
     ).model_dump(mode="json")
