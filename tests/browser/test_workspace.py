@@ -241,6 +241,8 @@ def test_idle_time_is_not_reported_as_active(site, page_of):
     page.clock.install()
     work = Workspace(page, site.project([a_log("one")]))
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 300)
+    # Or a jump of the clock would time out a report under way, which would then be sent again.
+    page.evaluate("void (AbortSignal.timeout = () => new AbortController().signal)")
     page.on(
         "request", lambda r: "activity" in r.url and reported.append(r.post_data_json["seconds"])
     )
