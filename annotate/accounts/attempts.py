@@ -13,6 +13,7 @@ from django.utils.crypto import salted_hmac
 from annotate.accounts.models import Attempt
 from annotate.projects.models import User
 from annotate.refusals import Refusal
+from attribution.counting import counted
 
 
 class TooManyAttempts(Refusal):
@@ -23,7 +24,7 @@ class TooManyAttempts(Refusal):
         self.seconds = math.ceil(wait.total_seconds())
         minutes = math.ceil(self.seconds / 60)
         super().__init__(
-            f"Too many attempts. Try again in {minutes} minute{'' if minutes == 1 else 's'}.",
+            f"Too many attempts. Try again in {counted(minutes, 'minute')}.",
             retry_after=self.seconds,
         )
 

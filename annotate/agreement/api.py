@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -13,6 +11,7 @@ from annotate.agreement.forms import filters_in
 from annotate.agreement.pictures.catalogue import NAMES
 from annotate.labeling.serializers import ErrorSerializer
 from annotate.projects.access import StaffAPI
+from annotate.projects.paging import PAGE
 from attribution.agreement import Filters
 
 _FILTERS = [
@@ -21,7 +20,7 @@ _FILTERS = [
     )
     for name, field in Filters.model_fields.items()
 ]
-_PAGED = [*_FILTERS, OpenApiParameter("page", int)]
+_PAGED = [*_FILTERS, PAGE]
 
 
 class ProjectAgreement(StaffAPI):
@@ -42,8 +41,7 @@ class ProjectAgreement(StaffAPI):
 
 
 class Picture(StaffAPI):
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        return super().perform_content_negotiation(request, force=True)  # whatever they accept
+    sends_files = True
 
     @extend_schema(
         operation_id="projects_agreement_picture",

@@ -7,13 +7,14 @@ from django.utils.http import content_disposition_header
 
 from annotate.agreement import display, queries
 from annotate.agreement.pictures import catalogue, svg
-from annotate.agreement.pictures.chart import Chart, counted
+from annotate.agreement.pictures.chart import Chart
 from annotate.agreement.pictures.matrix import matrix
 from annotate.agreement.queries import DatedAgreement
 from annotate.agreement.withholding import Withheld
 from annotate.projects.models import Member
 from annotate.refusals import NotFound
 from attribution.agreement import Filters
+from attribution.counting import counted
 from attribution.formats.spreadsheet import Cell, csv_lines
 
 TYPES = {"svg": "image/svg+xml", "csv": "text/csv; charset=utf-8"}

@@ -22,10 +22,5 @@ class Withheld(Forbidden):
 
 def could_label(member: Member, log_ids: Collection[int]) -> bool:
     """Whether one of these logs, or a copy of one, is still theirs to label, even in a trial."""
-    logs = member.project.logs
-    open_to_them = blindness.at_stake(member, logs.all())
-    if not member.screened:
-        trials = member.annotations.filter(trial=True, locked=False)
-        open_to_them |= logs.filter(pk__in=trials.values("log"))
-    copies = logs.filter(content_hash__in=open_to_them.values("content_hash"), label_version__gt=0)
+    copies = member.project.logs.filter(blindness.secret_from(member), label_version__gt=0)
     return not set(log_ids).isdisjoint(copies.values_list("pk", flat=True))

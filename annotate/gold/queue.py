@@ -81,7 +81,7 @@ def queue_of(member: Member, *, incomplete: bool = False) -> ReviewQueue:
     in_use = project.logs.filter(retired=False)
     tallies.catch_up(in_use)
     logs = in_use.filter(submitted__gte=least).defer("task", "details")
-    secret = _secret_from(member)
+    secret = blindness.secret_from(member)
     shown = logs.exclude(secret).filter(review_tally__isnull=False).select_related("review_tally")
     return ReviewQueue(
         shown=shown.order_by("-review_tally__disputed", "review_tally__steps", "pk"),
@@ -100,13 +100,3 @@ def describe(logs: Iterable[Log], state: str) -> list[QueuedLog]:
         )
         for log in logs
     ]
-
-
-def _secret_from(member: Member) -> Q:
-    """The logs that `blindness.reveal` would not show them unasked, copies included."""
-    at_stake = blindness.at_stake(member, member.project.logs.all())
-    secret = Q(content_hash__in=at_stake.values("content_hash"))
-    if not member.screened:
-        on_trial = member.annotations.filter(trial=True, locked=False)
-        secret |= Q(content_hash__in=on_trial.values("log__content_hash"))
-    return secret

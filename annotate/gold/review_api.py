@@ -13,6 +13,7 @@ from annotate.gold.review_values import LogReview, StepReview
 from annotate.labeling.serializers import ErrorSerializer
 from annotate.logs.queries import log_of
 from annotate.projects.access import Needs, ReviewerAPI
+from annotate.projects.paging import PAGE, paged, rows_on_page
 from annotate.projects.serializers import Input, TypedText
 from annotate.refusals import NotFound
 from attribution.labels import Point
@@ -63,7 +64,7 @@ class ReviewQueue(ResultsAPI):
         parameters=[
             OpenApiParameter("state", str, enum=list(queue.STATES), default=queue.TO_REVIEW),
             OpenApiParameter("incomplete", bool, description="Also logs that are not complete."),
-            OpenApiParameter("page", int),
+            PAGE,
         ],
         responses=QueuePage,
     )
@@ -71,8 +72,8 @@ class ReviewQueue(ResultsAPI):
         """Logs, most disputed first. Those that the caller could still label are `withheld`."""
         state, incomplete = QueueFilter.parse(request.query_params)
         found = queue.queue_of(self.member, incomplete=incomplete)
-        page = queue.describe(self.paginate_queryset(found.logs(state)) or [], state)
-        reply = self.get_paginated_response([each.model_dump(mode="json") for each in page])
+        page = queue.describe(rows_on_page(self, found.logs(state)), state)
+        reply = paged(self, page)
         reply.data["sizes"] = found.sizes()
         return reply
 

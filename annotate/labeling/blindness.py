@@ -80,6 +80,13 @@ def at_stake(member: Member, logs: QuerySet[Log]) -> QuerySet[Log]:
     return logs.filter(could).exclude(exposures__member=member)
 
 
+def secret_from(member: Member) -> Q:
+    """The logs that `reveal` would not show them unasked, copies included."""
+    could_label = at_stake(member, member.project.logs.all()).values("content_hash")
+    on_trial = _on_trial(member).values("log__content_hash")
+    return Q(content_hash__in=could_label) | Q(content_hash__in=on_trial)
+
+
 def own_annotation(user: User, annotation_id: int) -> Annotation:
     """Nobody reaches another person's working copy, whatever their role."""
     mine = Annotation.objects.filter(member__user=user, member__removed=False)
@@ -124,10 +131,13 @@ def _unexposed(member: Member, logs: QuerySet[Log]) -> QuerySet[Log]:
 
 def require_not_on_trial(member: Member, logs: QuerySet[Log]) -> None:
     """A key may be a copy of a log's reference or gold, and staff can be candidates too."""
-    undecided = member.annotations.filter(trial=True, locked=False)
-    among = undecided.filter(log__content_hash__in=logs.values("content_hash"))
-    if not member.screened and among.exists():
+    if _on_trial(member).filter(log__content_hash__in=logs.values("content_hash")).exists():
         raise Forbidden(
             "This could give away the key of a log in your own trial. Wait for your result.",
             code="own_screening",
         )
+
+
+def _on_trial(member: Member) -> QuerySet[Annotation]:
+    undecided = member.annotations.filter(trial=True, locked=False)
+    return undecided.none() if member.screened else undecided

@@ -13,6 +13,7 @@ from annotate.logs.models import Log
 from annotate.logs.queries import log_of, search_logs
 from annotate.projects.access import ProjectAPI
 from annotate.projects.models import Member
+from annotate.projects.paging import rows_on_page
 from annotate.projects.queries import member_of
 from annotate.projects.serializers import Input, MemberSerializer, TypedText
 from annotate.refusals import Invalid
@@ -71,9 +72,9 @@ class Assignment(ProjectAPI):
         query.is_valid(raise_exception=True)
         filters = dict(query.validated_data)
         who = with_person(filters.pop("who"))
-        logs = self.paginate_queryset(search_logs(self.member.project, **filters).filter(who))
-        holders = holders_of(logs or [])
-        rows = [{"log": log, "people": holders[log.pk]} for log in logs or []]
+        logs = rows_on_page(self, search_logs(self.member.project, **filters).filter(who))
+        holders = holders_of(logs)
+        rows = [{"log": log, "people": holders[log.pk]} for log in logs]
         return self.get_paginated_response(SteeredLogSerializer(rows, many=True).data)
 
     @extend_schema(request=LogsChange, responses={204: None})

@@ -18,6 +18,7 @@ from annotate.projects.forms import TypedField, cleaned
 from annotate.projects.models import Member
 from annotate.projects.queries import member_of
 from annotate.refusals import Conflict
+from attribution.counting import counted
 
 _ACTIONS: dict[str, tuple[str, dict[str, Any]]] = {
     "high": ("Give high priority", {"priority": 1}),
@@ -98,7 +99,7 @@ def _apply(request: HttpRequest, member: Member) -> None:
     elif asked["action"] in _ACTIONS:
         label, change = _ACTIONS[asked["action"]]
         done = steering.steer_logs(member, logs, **change)
-        messages.success(request, f"{label}: done for {done:,} {'log' if done == 1 else 'logs'}.")
+        messages.success(request, f"{label}: done for {counted(done, 'log')}.")
     else:
         other = member_of(member.project, int(asked["action"].removeprefix("assign-")))
         _assign(request, member, other, logs)

@@ -1,5 +1,4 @@
 from datetime import date
-from typing import Any
 
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
@@ -120,8 +119,7 @@ class Returns(ReviewerAPI):
 
 
 class Timesheet(ProjectAPI):
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        return super().perform_content_negotiation(request, force=True)  # whatever they accept
+    sends_files = True
 
     @extend_schema(parameters=[_MEMBER, *_DAYS], responses=_CSV)
     def get(self, request: Request, slug: str) -> HttpResponse:

@@ -99,7 +99,12 @@ class ProjectAPI(GenericAPIView[Any]):
     reading_needs = Needs.ADMIN
     writing_needs = Needs.ADMIN
     when_archived = False
+    sends_files = False
     member: Member
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        # A file is sent whatever they accept.
+        return super().perform_content_negotiation(request, force=force or self.sends_files)
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -35,8 +33,7 @@ class ExportSerializer(serializers.ModelSerializer[Export]):
 
 
 class FileAPI(ResultsAPI):
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        return super().perform_content_negotiation(request, force=True)  # whatever they accept
+    sends_files = True
 
 
 class Exports(ResultsAPI):

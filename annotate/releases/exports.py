@@ -23,6 +23,7 @@ from annotate.projects.models import Member, Project, Topic, User
 from annotate.refusals import Conflict, NotFound
 from annotate.releases import describing, writing
 from annotate.releases.models import Export
+from attribution.counting import counted
 
 _KEPT_FOR = timedelta(days=7)
 
@@ -95,7 +96,7 @@ def download(export: Export) -> IO[bytes]:
 
 
 def record_download(project: Project, by: User | None, logs: int, format: str) -> None:
-    which = "1 log" if logs == 1 else f"{logs:,} logs"
+    which = counted(logs, "log")
     audit.record(Topic.DOWNLOADS, by, project, f"Downloaded the gold of {which}, as {format}.")
 
 

@@ -91,11 +91,14 @@ def release_named(project: Project, name: str) -> Release:
     )
 
 
+def release_before(release: Release) -> Release | None:
+    return release.project.releases.filter(pk__lt=release.pk, frozen_at__isnull=False).first()
+
+
 def pair_to_compare(project: Project, name: str, since: str = "") -> tuple[Release, Release]:
     """By default, with the release before it."""
     new = release_named(project, name)
-    earlier = project.releases.filter(pk__lt=new.pk, frozen_at__isnull=False)
-    old = release_named(project, since) if since else earlier.first()
+    old = release_named(project, since) if since else release_before(new)
     if old is None:
         raise NotFound(f"{new.name} is the first release, so there is nothing to compare it with.")
     for release in (old, new):

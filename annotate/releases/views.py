@@ -150,7 +150,7 @@ def _show(request: HttpRequest, member: Member, release: Release, **more: object
         "checksums": reverse("release-checksums", args=[project.slug, release.name]),
         "missing": files.missing_formats(release),
         "at_stake": blindness.at_stake(member, files.logs_of(release)).count(),
-        "has_earlier": project.releases.filter(pk__lt=release.pk, frozen_at__isnull=False).exists(),
+        "has_earlier": queries.release_before(release) is not None,
         "links": release.links.all(),
         "still_open": sharing.still_open(release),
         "form": forms.LinkForm(),

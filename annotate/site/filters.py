@@ -2,7 +2,10 @@
 
 from django import template
 
+from attribution.counting import counted
+
 register = template.Library()
+register.filter("count", counted)
 
 
 @register.filter
@@ -21,8 +24,3 @@ def duration(seconds: float) -> str:
     if seconds < 60:
         return f"{round(seconds)} s"
     return f"{minutes} min" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"
-
-
-@register.filter
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from attribution.counting import counted
 from attribution.values import Statistic
 
 _TICKS = 5
@@ -90,7 +91,3 @@ class Chart:
 
     def _bars(self) -> Iterator[Number]:
         return (bar for row in self.rows for bar in row.bars)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

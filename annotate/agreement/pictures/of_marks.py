@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from annotate.agreement.pictures.chart import Chart, Measure, Number, Row, counted
+from annotate.agreement.pictures.chart import Chart, Measure, Number, Row
 from attribution.agreement.blame import Blame
 from attribution.agreement.categories import CategoryUse
+from attribution.counting import counted
 
 MOST_ROWS = 10
 

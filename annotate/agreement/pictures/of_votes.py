@@ -1,8 +1,9 @@
 """The pictures of how far people agree."""
 
-from annotate.agreement.pictures.chart import Chart, Measure, Number, Row, counted
+from annotate.agreement.pictures.chart import Chart, Measure, Number, Row
 from attribution.agreement.panels import MP_BENCH_SHARES, Panel
 from attribution.agreement.report import Totals
+from attribution.counting import counted
 from attribution.values import Statistic
 
 

@@ -11,6 +11,7 @@ from annotate.agreement.pictures.chart import Chart
 from annotate.site.commands.reporting import harmless
 from attribution.agreement import Agreement
 from attribution.agreement.glossary import OF_A_PAIR, OF_EVERYONE
+from attribution.counting import counted
 from attribution.scoring import Score, ScoreReport, measures
 from attribution.values import Statistic
 
@@ -28,7 +29,7 @@ def print_scores(report: ScoreReport) -> None:
     page = _Page()
     split = "" if report.split is None else f' of split "{report.split}"'
     against = "the annotators' votes" if report.gold == "votes" else "the logs' own references"
-    page.say(f"Scores on {_count(report.logs, 'log')}{split}, against {against}.")
+    page.say(f"Scores on {counted(report.logs, 'log')}{split}, against {against}.")
     page.say_left_out(report.left_out)
     for run in report.runs:
         if run.mismatch:
@@ -72,7 +73,7 @@ def print_scores(report: ScoreReport) -> None:
 def print_agreement(agreement: Agreement, charts: Iterable[Chart] = (), filters: str = "") -> None:
     page = _Page()
     page.say(
-        f"Agreement on {_count(agreement.steps, 'step')} of {_count(agreement.logs, 'log')} "
+        f"Agreement on {counted(agreement.steps, 'step')} of {counted(agreement.logs, 'log')} "
         "with at least two annotations."
     )
     if filters:
@@ -137,7 +138,7 @@ class _Page:
 
     def say_left_out(self, left_out: Mapping[str, int]) -> None:
         for reason, logs in left_out.items():
-            self.say(f"Left out: {_count(logs, 'log')} ({reason}).")
+            self.say(f"Left out: {counted(logs, 'log')} ({reason}).")
 
     def show(self, table: Table) -> None:
         if table.row_count:
@@ -183,7 +184,3 @@ def _table(names: str, *numbers: str) -> Table:
     for header in numbers:
         table.add_column(header, justify="right", no_wrap=True)
     return table
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
