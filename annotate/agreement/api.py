@@ -16,7 +16,7 @@ from attribution.agreement import Filters
 
 _FILTERS = [
     OpenApiParameter(
-        name, int if name.endswith("_steps") else str, description=field.description or ""
+        name, int if field.annotation == int | None else str, description=field.description or ""
     )
     for name, field in Filters.model_fields.items()
 ]

@@ -12,6 +12,9 @@ from annotate.site import demo, startup
 def test_the_openapi_schema_is_valid_and_needs_no_guesswork(client):
     call_command("spectacular", "--validate", "--fail-on-warn", stdout=io.StringIO())
     schema = client.get("/api/v1/schema/", {"format": "json"}).json()
+    filters = schema["paths"]["/api/v1/projects/{slug}/agreement/"]["get"]["parameters"]
+    numbers = {each["name"] for each in filters if each["schema"]["type"] == "integer"}
+    assert numbers == {"min_steps", "max_steps", "min_annotators"}
     assert set(schema["paths"]["/api/v1/projects/{slug}/next/"]["post"]["responses"]) == {
         *("200", "204", "403", "409")
     }
