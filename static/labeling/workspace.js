@@ -34,6 +34,7 @@ startFinishing(work, marks, startActivity(work));
 marks.recover();
 startReader(work.annotation.position);
 marks.flush();
+work.refresh(); // the page before this one may have saved after this one was made
 
 // A refused save means that the annotation was submitted, skipped or locked somewhere else.
 let refusal;

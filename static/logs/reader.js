@@ -51,7 +51,9 @@ export const reader = {
   },
 };
 
-const writeHash = () => history.replaceState(null, "", `#step-${reader.position}`);
+function writeHash() {
+  if (inHash(location.hash) !== reader.position) history.replaceState(null, "", `#step-${reader.position}`);
+}
 
 function bringIntoView(step) {
   const [box, view] = [step.getBoundingClientRect(), log.getBoundingClientRect()];
@@ -121,6 +123,7 @@ function listen() {
     }
     if (event.target.matches(".fold")) toggleFold(step);
   });
+  addEventListener("input", writeHash); // so that a reload shows the step that was typed on
   addEventListener("hashchange", () => reader.go(inHash(location.hash)));
   addEventListener("keydown", (event) => {
     if (event.key !== "Escape" || composing(event) || document.querySelector("dialog[open]")) return;

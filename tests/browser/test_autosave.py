@@ -30,6 +30,28 @@ def test_text_is_back_after_an_instant_reload(work, saves_get_through):
     assert reasons(work) == ["Every last character"]
 
 
+def test_a_reload_returns_to_the_step_being_typed_on_however_soon(work):
+    work.page.clock.install()
+    work.page.clock.pause_at(work.page.evaluate("Date.now()") / 1000 + 60)
+    work.press("j", "f")
+    work.type("No timer has run")
+    work.page.reload()
+    work.expect_at(1)
+    expect(work.reason).to_have_value("No timer has run")
+
+
+def test_text_is_back_when_it_was_saved_just_after_the_new_page_was_made(work):
+    url = work.page.url.partition("#")[0]
+    made_before_the_save = work.page.request.get(url)
+    work.press("f")
+    work.type("Saved in between")
+    assert reasons(work) == ["Saved in between"]
+    work.page.route("**/activity/", lambda route: route.abort())  # its reply holds the marks too
+    work.page.route(url, lambda route: route.fulfill(response=made_before_the_save))
+    work.page.reload()
+    expect(work.reason).to_have_value("Saved in between")
+
+
 def test_text_is_back_after_the_tab_is_closed_at_once(work):
     url, context = work.page.url, work.page.context
     work.press("f")
