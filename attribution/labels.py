@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from attribution.logs import Log
 from attribution.values import Value
@@ -101,9 +101,50 @@ class PredictedStep(Value):
     ideal_action: str = ""
 
 
+class Origin(Value):
+    """What made a sample."""
+
+    method: str = ""
+    model: str = ""
+    settings: dict[str, JsonValue] = {}
+    prompt_version: str = ""
+    saw_expected_answer: bool | None = Field(None, description="Null where nobody has said.")
+
+
+class Usage(Value):
+    """What a sample took. Tokens are as the model's server counted them."""
+
+    calls: int = Field(0, ge=0)
+    input_tokens: int = Field(0, ge=0)
+    output_tokens: int = Field(0, ge=0)
+    seconds: float = Field(0, ge=0)
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(**{name: value + getattr(other, name) for name, value in self})
+
+
+class Evidence(Value):
+    """What one stage of a method found on the way to its answer."""
+
+    stage: str
+    steps: tuple[int, ...] = Field((), description="The steps that it is about.")
+    text: str = ""
+
+
 class Prediction(Value):
     """One sample: a model's one try on one log, with the steps in its own order."""
 
     log: str
     sample: int = 0
     steps: tuple[PredictedStep, ...] = ()
+    failure: str | None = Field(
+        None, description="Why the try gave no answer, such as refused, cut or invalid."
+    )
+    notes: tuple[str, ...] = Field((), description="Such as that the log was shortened to fit.")
+    evidence: tuple[Evidence, ...] = ()
+    origin: Origin | None = None
+    usage: Usage | None = None

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import IO
 
+import orjson
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db.models import QuerySet
@@ -44,12 +45,7 @@ def write_missing(release: Release, progress: Progress) -> None:
     formats = [format for format in formats if not writing.why_unavailable(format)]
     about, logs = About.model_validate(release.about), release.entries.count()
 
-    frozen = release.files.get(format="jsonl")
-    with open_file(frozen) as stream:
-        if writing.sha256_of(stream) != frozen.sha256:
-            raise Conflict(
-                f"The stored copy of {release.name} is damaged. Restore it from a backup."
-            )
+    frozen = _sound_copy(release)
 
     def gold(done: int) -> Iterator[GoldLog]:
         with open_file(frozen) as stream:
@@ -60,6 +56,30 @@ def write_missing(release: Release, progress: Progress) -> None:
     for done, format in enumerate(formats):
         with writing.output(format, gold(done), about) as output:
             store(release, format.name, output)
+
+
+def each_log(release: Release, logs: QuerySet[Log], progress: Progress) -> Iterator[GoldLog]:
+    """Those of these logs that the release holds, as they were frozen."""
+    wanted, total = set(logs.values_list("name", flat=True)), release.entries.count()
+    with open_file(_sound_copy(release)) as stream:
+        for number, line in enumerate(iter(stream.readline, b"")):
+            if not wanted:
+                return
+            progress(number / total)
+            fields = orjson.loads(line)
+            if fields["id"] in wanted:
+                wanted.remove(fields["id"])
+                yield GoldLog.model_validate(fields)
+
+
+def _sound_copy(release: Release) -> ReleaseFile:
+    frozen = release.files.get(format="jsonl")
+    with open_file(frozen) as stream:
+        if writing.sha256_of(stream) != frozen.sha256:
+            raise Conflict(
+                f"The stored copy of {release.name} is damaged. Restore it from a backup."
+            )
+    return frozen
 
 
 def file_of(release: Release, format: str) -> ReleaseFile:

@@ -45,6 +45,12 @@ INSTALLED_APPS = [
     "annotate.agreement",
     "annotate.screening",
     "annotate.releases",
+    "annotate.runs",
+    "annotate.launching",
+    "annotate.judging",
+    "annotate.leaderboard",
+    "annotate.comparison",
+    "annotate.prelabeling",
     "annotate.oversight",
 ]
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 VOTES = ["PEER-REASON", "PEER-ACTION", "PEER-QUOTE", "SHEET-REASON", "MERGED-GOLD"]
-RESULTS = [*VOTES, "REFERENCE-REASON", "PEER-SKIP"]
+RESULTS = [*VOTES, "REFERENCE-REASON", "PEER-SKIP", "MODEL-REASON", "MODEL-ACTION"]
 MARKERS = [*RESULTS, "PEER-DRAFT", "PEER-UNMARKED", "KEY-REASON", "TRIAL-REASON", "PEER-ANSWER"]
 
 ADMINS = {"admin", "blind_admin"}

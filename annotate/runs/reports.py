@@ -1,0 +1,103 @@
+"""Numbers that a job works out and pages only read, made again when their inputs have changed."""
+
+import hashlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any, TypeVar
+
+import orjson
+from django.db import transaction
+from django.utils import timezone
+from pydantic import BaseModel
+
+from annotate.jobs.models import Job, JobState
+from annotate.jobs.running import Progress
+from annotate.jobs.services import enqueue
+from annotate.projects.models import Project
+from annotate.refusals import Conflict
+from annotate.runs.bases import Basis
+from annotate.runs.models import Report, Run
+
+Maker = TypeVar("Maker", bound=Callable[..., BaseModel])
+
+_PAUSE_AFTER_FAILURE = timedelta(minutes=1)
+_makers: dict[str, Callable[..., BaseModel]] = {}
+
+
+class Counting(Conflict):
+    code = "counting"
+
+    def __init__(self) -> None:
+        super().__init__("These numbers are being counted. Ask again in a moment.")
+
+
+@dataclass(frozen=True)
+class Dated:
+    content: str | None
+    """The JSON of the last report that was made."""
+    as_of: datetime | None
+    stale: bool
+    job: Job | None
+    """While it is stale: the job that is making it, or that failed to."""
+
+    def fresh(self) -> str:
+        """For a download, which cannot say that it is out of date."""
+        if self.job and self.job.state == JobState.FAILED:
+            raise Conflict(f"Counting failed. {self.job.error}", code="failed")
+        if self.stale or self.content is None:
+            raise Counting
+        return self.content
+
+
+def maker(kind: str) -> Callable[[Maker], Maker]:
+    """For use in a `tasks` module. It gets the project, a progress callback and the arguments."""
+
+    def register(make: Maker) -> Maker:
+        _makers[kind] = make
+        return make
+
+    return register
+
+
+def inputs(basis: Basis, runs: Iterable[Run], *more: object) -> object:
+    return [basis.version(), [(run.pk, run.version) for run in runs], more]
+
+
+def ask(project: Project, kind: str, inputs: object, **arguments: Any) -> Dated:
+    """It measures nothing, but starts one job, however many ask, if the report is behind."""
+    key, wanted = _digest([kind, arguments]), _digest(inputs)
+    reports = Report.objects.filter(project=project, key=key)
+    report = reports.select_related("job").first()
+    if report is None or _needs_job(report, wanted):
+        with transaction.atomic():
+            report, _ = Report.objects.select_for_update().get_or_create(
+                project=project, key=key, defaults={"kind": kind, "arguments": arguments}
+            )
+            if _needs_job(report, wanted):
+                report.wanted, report.job = wanted, enqueue("runs.report", report_id=report.pk)
+                report.save(update_fields=["wanted", "job"])
+    stale = report.made_from != wanted
+    return Dated(report.content or None, report.made_at, stale, report.job if stale else None)
+
+
+def make(report_id: int, progress: Progress) -> None:
+    stored = Report.objects.filter(pk=report_id, project__deleted=False)
+    if report := stored.select_related("project").defer("content").first():
+        content = _makers[report.kind](report.project, progress, **report.arguments)
+        stored.update(
+            content=content.model_dump_json(), made_from=report.wanted, made_at=timezone.now()
+        )
+
+
+def _needs_job(report: Report, wanted: str) -> bool:
+    job = report.job
+    if report.made_from == wanted or (job and not job.finished):
+        return False
+    if job and job.state == JobState.FAILED and job.finished_at and report.wanted == wanted:
+        return timezone.now() - job.finished_at > _PAUSE_AFTER_FAILURE
+    return True
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(orjson.dumps(value, option=orjson.OPT_SORT_KEYS)).hexdigest()
