@@ -1,0 +1,1 @@
+"""A model judges the explanations of a run."""

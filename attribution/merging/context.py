@@ -36,11 +36,15 @@ class Context:
 
 
 def fit(steps: Sequence[Step], marked: int, tokens: int) -> Context:
-    """Cut the middle out of the longest steps. The marked one, which is last, keeps the most."""
+    """For a merge, in which the marked step is the last."""
     steps = steps[-(CONTEXT_STEPS + 1) :]
+    return fit_from(marked - len(steps) + 1, steps, marked, tokens)
+
+
+def fit_from(first: int, steps: Sequence[Step], marked: int, tokens: int) -> Context:
+    """Cut the middle out of the longest steps. The marked one keeps the most."""
     whole = tuple(
-        Excerpt(number, step.agent, _text(step))
-        for number, step in enumerate(steps, start=marked - len(steps) + 1)
+        Excerpt(number, step.agent, _text(step)) for number, step in enumerate(steps, start=first)
     )
 
     def within(characters: int) -> Context:

@@ -1,0 +1,83 @@
+"""A run's cases as they are now, each with the verdict that it has, if any."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Literal
+
+import orjson
+from django.db.models import QuerySet
+
+from annotate.jobs.running import Progress
+from annotate.judging import models
+from annotate.logs.models import Log
+from annotate.runs import samples
+from annotate.runs.bases import Basis
+from annotate.runs.models import Run
+from attribution.scoring.judge import PROMPT_VERSION, Case, Verdict, cases_of
+
+Standing = Literal["scored", "missing", "out_of_date", "waiting", "not_applicable"]
+
+_LOGS_AT_ONCE = 25
+
+
+@dataclass(frozen=True)
+class Entry:
+    log_id: int
+    case: Case
+    inputs: str
+    verdict: Verdict | None
+    judged_before: bool
+
+    @property
+    def standing(self) -> Standing:
+        if not self.case.aspects:
+            return "not_applicable"
+        if self.verdict is None:
+            return "out_of_date" if self.judged_before else "waiting"
+        return "missing" if self.verdict.failure else "scored"
+
+
+def logs_of(run: Run, basis: Basis, split: str = "") -> QuerySet[Log]:
+    return basis.logs(split or run.split).filter(pk__in=run.samples.values("log"))
+
+
+def entries(
+    run: Run, judge: str, basis: Basis, logs: QuerySet[Log], progress: Progress
+) -> Iterator[Entry]:
+    """Those of one log come together. People get them only through `blindness`."""
+    whole = basis.each(logs, progress)
+    while chunk := list(islice(whole, _LOGS_AT_ONCE)):
+        rows = run.project.logs.filter(name__in=[log.id for log in chunk])
+        log_ids, tries = dict(rows.values_list("name", "pk")), dict(samples.by_log(run, rows))
+        stored = models.Verdict.objects.filter(log__in=log_ids.values(), judge=judge)
+        own = list(stored.filter(run=run))
+        # Another run may have given the same texts, as an ensemble's members do.
+        known = {row.inputs: row.content for row in (*own, *stored.filter(failed=False))}
+        judged = {(row.log_id, row.step) for row in own if not row.failed}
+        for log in chunk:
+            for case in cases_of(log, tries.get(log.id, [])):
+                log_id, inputs = log_ids[log.id], _inputs(case, judge)
+                verdict = Verdict.model_validate_json(known[inputs]) if inputs in known else None
+                yield Entry(log_id, case, inputs, verdict, (log_id, case.step) in judged)
+
+
+def keep(run: Run, judge: str, entry: Entry, verdict: Verdict) -> None:
+    row = models.Verdict(
+        run=run,
+        log_id=entry.log_id,
+        step=entry.case.step,
+        judge=judge,
+        inputs=entry.inputs,
+        failed=verdict.failure is not None,
+        content=verdict.model_dump_json(),
+    )
+    models.Verdict.objects.bulk_create([row], ignore_conflicts=True)
+
+
+def _inputs(case: Case, judge: str) -> str:
+    # A log never changes, so its id stands for its text. A text that is not shown cannot matter.
+    shown = [side.model_dump(include=set(case.aspects)) for side in (case.people, case.predicted)]
+    inputs = [PROMPT_VERSION, judge, case.log, case.step, shown]
+    return hashlib.sha256(orjson.dumps(inputs, option=orjson.OPT_SORT_KEYS)).hexdigest()
