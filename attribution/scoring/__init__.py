@@ -2,12 +2,20 @@
 
 from attribution.scoring.errors import ScoringError
 from attribution.scoring.measures import Gain
-from attribution.scoring.report import Coverage, ImpossibleStep, RunScore, Score, ScoreReport
+from attribution.scoring.report import (
+    Coverage,
+    HumanScore,
+    ImpossibleStep,
+    RunScore,
+    Score,
+    ScoreReport,
+)
 from attribution.scoring.scorer import score
 
 __all__ = [
     "Coverage",
     "Gain",
+    "HumanScore",
     "ImpossibleStep",
     "RunScore",
     "Score",

@@ -12,11 +12,16 @@ def describe_gaps(coverage: Coverage) -> Iterator[str]:
     for what, cases in (
         ("unknown logs, ignored", coverage.unknown_logs),
         ("logs with no prediction, scored 0", coverage.missing_logs),
+        ("logs on which every sample failed, scored 0", coverage.failed_logs),
         ("logs with no usable step, scored 0 unless the agent is right", coverage.unusable_logs),
         ("steps outside their log, which earn nothing", impossible),
     ):
         if cases:
             yield f"{what}: {len(cases):,} ({_examples(cases)})"
+    if failed := coverage.failed_samples:
+        kinds = _examples([f"{count:,} {kind}" for kind, count in failed.items()])
+        total = f"{sum(failed.values()):,} of {coverage.samples:,}"
+        yield f"failed samples, dropped before ranking: {total} ({kinds})"
 
 
 def describe_mismatch(coverage: Coverage) -> str | None:

@@ -1,11 +1,11 @@
 """What counts as right on one log, whether people voted on it or it came with references."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 
-from attribution.labels import GoldLog
+from attribution.labels import GoldLog, GoldStep
 from attribution.logs import Log
 from attribution.scoring.errors import ScoringError
 
@@ -19,6 +19,10 @@ def plain_agent(name: str) -> str:
     return (_BRACKETED_SUFFIX.sub("", name).rstrip() or name).casefold()
 
 
+def plain_category(name: str) -> str:
+    return name.strip().casefold()
+
+
 @dataclass(frozen=True)
 class Key:
     """The answers for one log. Agents are in their plain form."""
@@ -28,6 +32,8 @@ class Key:
     """The gold steps, in ranked order; never empty."""
     targets: frozenset[int]
     target_agents: frozenset[str]
+    categories: Mapping[int, frozenset[str]] = field(default_factory=dict)
+    """Every category that anyone gave a step, for the steps that have one."""
 
     def has_step(self, step: int | None) -> bool:
         return step is not None and 0 <= step < len(self.speakers)
@@ -45,18 +51,27 @@ def key_from_votes(log: Log) -> Key | LeftOut:
         return LeftOut("no votes, where other logs have them")
     if not log.gold:
         return LeftOut("nobody marked a step")
-    gold = sorted(log.gold, key=lambda entry: (-entry.votes, entry.step))
-    votes = {entry.step: entry.votes for entry in gold}
-    if len(votes) < len(gold):
+    steps = {entry.step for entry in log.gold}
+    if len(steps) < len(log.gold):
         raise ScoringError(f"The gold of {log.id} lists one step twice.")
-    if max(votes) >= len(log.steps):
+    if max(steps) >= len(log.steps):
         raise ScoringError(
-            f"The gold of {log.id} has step {max(votes)}, "
+            f"The gold of {log.id} has step {max(steps)}, "
             f"but the log's last step is {len(log.steps) - 1}."
         )
+    return key_from_steps(_speakers(log), log.gold)
+
+
+def key_from_steps(speakers: tuple[str, ...], steps: Iterable[GoldStep]) -> Key:
+    gold = sorted(steps, key=lambda entry: (-entry.votes, entry.step))
     decisive = [entry for entry in gold if any(view.decisive for view in entry.perspectives)]
     targets = decisive or [entry for entry in gold if entry.votes == gold[0].votes]
-    return _key(log, votes, [(entry.step, entry.agent) for entry in targets])
+    return _key(
+        speakers,
+        {entry.step: entry.votes for entry in gold},
+        [(entry.step, entry.agent) for entry in targets],
+        ((entry.step, view.category) for entry in gold for view in entry.perspectives),
+    )
 
 
 def key_from_references(log: Log) -> Key | LeftOut:
@@ -68,11 +83,28 @@ def key_from_references(log: Log) -> Key | LeftOut:
         return LeftOut("the reference names no step")
     if not all(0 <= step < len(log.steps) for step, _ in targets):
         return LeftOut("a reference names a step outside the log")
-    return _key(log, dict.fromkeys(sorted(step for step, _ in targets), 1), targets)
+    return _key(
+        _speakers(log),
+        dict.fromkeys(sorted(step for step, _ in targets), 1),
+        targets,
+        ((each.step, each.category) for each in log.references if each.step is not None),
+    )
 
 
-def _key(log: Log, votes: Mapping[int, int], targets: list[tuple[int, str | None]]) -> Key:
-    speakers = tuple(plain_agent(step.agent) for step in log.steps)
+def _speakers(log: Log) -> tuple[str, ...]:
+    return tuple(plain_agent(step.agent) for step in log.steps)
+
+
+def _key(
+    speakers: tuple[str, ...],
+    votes: Mapping[int, int],
+    targets: Sequence[tuple[int, str | None]],
+    categories: Iterable[tuple[int, str]],
+) -> Key:
+    given: dict[int, frozenset[str]] = {}
+    for step, category in categories:
+        if name := plain_category(category):
+            given[step] = given.get(step, frozenset()) | {name}
     return Key(
         speakers=speakers,
         votes=votes,
@@ -80,4 +112,5 @@ def _key(log: Log, votes: Mapping[int, int], targets: list[tuple[int, str | None
         target_agents=frozenset(
             plain_agent(agent or "") or speakers[step] for step, agent in targets
         ),
+        categories=given,
     )

@@ -1,11 +1,12 @@
 """Pairs a run's predictions with the chosen logs."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from attribution.formats import AmbiguousLog, LogNames, UnknownLog
 from attribution.labels import Prediction
+from attribution.pooling import answered
 from attribution.scoring.errors import ScoringError
 from attribution.scoring.ranking import Ranking, rank_samples
 from attribution.scoring.report import Coverage, ImpossibleStep
@@ -16,6 +17,8 @@ from attribution.scoring.selection import Selection, list_splits
 class MatchedRun:
     rankings: Mapping[str, Ranking]
     """One for every scored log, by id; empty where the run said nothing."""
+    samples: Mapping[str, Sequence[Prediction]]
+    """Of the scored logs that it names, failed tries among them."""
     coverage: Coverage
 
 
@@ -33,6 +36,10 @@ def match_run(name: str, predictions: Sequence[Prediction], selection: Selection
 
     samples = {log: given[log] for log in selection.keys if log in given}
     rankings = {log: rank_samples(samples.get(log, ())) for log in selection.keys}
+    answers = {log: len(answered(tries)) for log, tries in samples.items()}
+    failures = Counter(
+        each.failure for tries in samples.values() for each in tries if each.failure is not None
+    )
     coverage = Coverage(
         known_logs=len(given),
         unknown_logs=tuple(sorted(unknown)),
@@ -41,7 +48,7 @@ def match_run(name: str, predictions: Sequence[Prediction], selection: Selection
         unusable_logs=tuple(
             log
             for log in samples
-            if not any(map(selection.keys[log].has_step, rankings[log].steps))
+            if answers[log] and not any(map(selection.keys[log].has_step, rankings[log].steps))
         ),
         impossible_steps=tuple(
             ImpossibleStep(log=log, step=step)
@@ -49,9 +56,12 @@ def match_run(name: str, predictions: Sequence[Prediction], selection: Selection
             for step in rankings[log].steps
             if step is not None and not selection.keys[log].has_step(step)
         ),
-        pooled_logs=sum(len(each) > 1 for each in samples.values()),
+        pooled_logs=sum(count > 1 for count in answers.values()),
+        samples=sum(map(len, samples.values())),
+        failed_samples=dict(sorted(failures.items())),
+        failed_logs=tuple(log for log, count in answers.items() if not count),
     )
-    return MatchedRun(rankings, coverage)
+    return MatchedRun(rankings, samples, coverage)
 
 
 def _assumed(given: Mapping[str, Sequence[Prediction]], selection: Selection) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Self
 
 from attribution.labels import Prediction
+from attribution.pooling import answered
 from attribution.scoring.keys import plain_agent
 
 
@@ -15,12 +16,12 @@ class Ranking:
     """Tiers of tied steps, best first. None holds the place of an entry that named no step."""
 
     tiers: tuple[tuple[int | None, ...], ...]
-    agent: str | None = None
-    """The agent named for the top place, in its plain form."""
+    agents: tuple[str | None, ...] = ()
+    """The agent named for each step of the top tier, in its plain form."""
 
     @classmethod
     def in_order(cls, steps: Iterable[int | None], agent: str | None = None) -> Self:
-        return cls(tuple((step,) for step in steps), agent)
+        return cls(tuple((step,) for step in steps), (agent,))
 
     @property
     def steps(self) -> list[int | None]:
@@ -29,6 +30,7 @@ class Ranking:
 
 def rank_samples(samples: Sequence[Prediction]) -> Ranking:
     """One sample keeps its listed order. Several are ranked by votes, as people are."""
+    samples = answered(samples)
     listed = [list(dict.fromkeys(entry.step for entry in sample.steps)) for sample in samples]
     if len(samples) == 1:
         top = listed[0][0] if listed[0] else None
@@ -36,14 +38,16 @@ def rank_samples(samples: Sequence[Prediction]) -> Ranking:
     votes = Counter(step for steps in listed for step in steps if step is not None)
     order = sorted(votes, key=lambda step: (-votes[step], step))
     tiers = tuple(tuple(tier) for _, tier in groupby(order, key=votes.get))
-    return Ranking(tiers, _most_named_agent(samples, order[0] if order else None))
+    tops = tiers[0] if tiers else (None,)
+    return Ranking(tiers, tuple(_most_named_agent(samples, step) for step in tops))
 
 
 def _most_named_agent(samples: Sequence[Prediction], step: int | None) -> str | None:
     """A sample names one agent for a step. Of equally frequent names, the earliest wins."""
-    named: Counter[str] = Counter()
+    named: dict[str, int] = {}
     for sample in samples:
-        names = (plain_agent(entry.agent or "") for entry in sample.steps if entry.step == step)
-        if name := next(filter(None, names), None):
-            named[name] += 1
-    return named.most_common(1)[0][0] if named else None
+        for entry in sample.steps:
+            if entry.step == step and (name := plain_agent(entry.agent or "")):
+                named[name] = named.get(name, 0) + 1
+                break
+    return max(named, key=named.__getitem__, default=None)

@@ -2,7 +2,13 @@
 
 from typing import Literal
 
+from attribution.scoring.calibration import Calibration
+from attribution.scoring.categories import Categories
+from attribution.scoring.cost import Cost
+from attribution.scoring.curve import AtSize
+from attribution.scoring.gaps import Gap
 from attribution.scoring.measures import Gain
+from attribution.scoring.parity import Parity
 from attribution.values import Statistic, Value
 
 GoldKind = Literal["votes", "references"]
@@ -15,6 +21,14 @@ class Score(Value):
     logs: int
     predicted: int
     metrics: dict[str, Statistic]
+
+
+class HumanScore(Score):
+    """Each annotator against the gold of the others, on the logs where that gold has a step."""
+
+    annotations: int
+    """How many were held out."""
+    categories: Categories
 
 
 class ImpossibleStep(Value):
@@ -34,10 +48,16 @@ class Coverage(Value):
     missing_logs: tuple[str, ...]
     """Scored logs that the run does not name. They score 0."""
     unusable_logs: tuple[str, ...]
-    """Scored logs that the run names without any step inside the log."""
+    """Scored logs that the run answers without any step inside the log."""
     impossible_steps: tuple[ImpossibleStep, ...]
     pooled_logs: int
-    """Scored logs that have several samples, and so are ranked by votes."""
+    """Scored logs that have several answered samples, and so are ranked by votes."""
+    samples: int
+    """On the scored logs, failed or not."""
+    failed_samples: dict[str, int]
+    """How many of those gave no answer, for each kind of failure. They are not ranked."""
+    failed_logs: tuple[str, ...]
+    """Scored logs on which every sample failed. They score 0."""
 
 
 class RunScore(Score):
@@ -46,6 +66,15 @@ class RunScore(Score):
     """The coverage in a few sentences."""
     mismatch: str | None
     """Set when the run seems to be for other logs, so that its scores may mean nothing."""
+    categories: Categories
+    calibration: Calibration
+    cost: Cost
+    parity: Parity
+    against_runs: dict[str, dict[str, Gap]]
+    """This run less each other run, by name and then by measure."""
+    against_baselines: dict[str, dict[str, Gap]]
+    by_samples: tuple[AtSize, ...]
+    """Empty unless some log has several samples."""
 
 
 class ScoreReport(Value):
@@ -57,3 +86,4 @@ class ScoreReport(Value):
     """Why logs of the chosen split are not in the denominator, with how many."""
     runs: tuple[RunScore, ...]
     baselines: tuple[Score, ...]
+    human: HumanScore

@@ -1,19 +1,24 @@
-"""Scores runs and baselines on the same logs."""
+"""Scores runs, baselines and people on the same logs."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from itertools import combinations
 
-import numpy as np
-
-from attribution.intervals import means
+from attribution.intervals import Floats
 from attribution.labels import GoldLog, Prediction
 from attribution.logs import Log
+from attribution.pooling import pool
 from attribution.scoring.baselines import BASELINES
+from attribution.scoring.calibration import calibrate
+from attribution.scoring.categories import match_categories
 from attribution.scoring.cautions import describe_gaps, describe_mismatch
+from attribution.scoring.cost import cost_of
+from attribution.scoring.curve import by_samples
+from attribution.scoring.gaps import Gap, gaps
 from attribution.scoring.matching import MatchedRun, match_run
-from attribution.scoring.measures import METRICS, Gain, Scores, measure
-from attribution.scoring.report import RunScore, Score, ScoreReport
+from attribution.scoring.measures import Gain, measure, summarise, tabulate
+from attribution.scoring.parity import Panel
+from attribution.scoring.report import HumanScore, RunScore, Score, ScoreReport
 from attribution.scoring.selection import Selection, select
-from attribution.values import Statistic
 
 _NO_LOGS = "no log has a gold step"
 _NO_OTHER_LOGS = "there is no other log to fit it on"
@@ -33,39 +38,80 @@ def score(
     """
     selection = select(gold, split)
     matched = {name: match_run(name, run, selection) for name, run in runs.items()}
+    scorer = _Scorer(selection, matched, gain)
     return ScoreReport(
         gold=selection.kind,
         split=selection.split,
         gain=gain,
         logs=len(selection.keys),
         left_out=dict(selection.left_out),
-        runs=tuple(_score_run(name, run, selection, gain) for name, run in matched.items()),
-        baselines=tuple(_score_baseline(name, selection, gain) for name in BASELINES),
+        runs=tuple(scorer.run(name, run) for name, run in matched.items()),
+        baselines=tuple(scorer.baseline(name) for name in BASELINES),
+        human=scorer.human(),
     )
 
 
-def _score_run(name: str, run: MatchedRun, selection: Selection, gain: Gain) -> RunScore:
-    logs, coverage = len(selection.keys), run.coverage
-    scores = (measure(key, run.rankings[log], gain) for log, key in selection.keys.items())
-    return RunScore(
-        name=name,
-        logs=logs,
-        predicted=logs - len(coverage.missing_logs) - len(coverage.unusable_logs),
-        metrics=_summarise(scores, undefined=_NO_LOGS),
-        coverage=coverage,
-        warnings=tuple(describe_gaps(coverage)),
-        mismatch=describe_mismatch(coverage),
-    )
+class _Scorer:
+    """Holds each row's scores on each log, which the paired comparisons need."""
 
+    def __init__(self, selection: Selection, runs: Mapping[str, MatchedRun], gain: Gain) -> None:
+        keys = self._keys = selection.keys
+        self._gain = gain
+        self._undefined = _NO_OTHER_LOGS if keys else _NO_LOGS
+        self._panel = Panel(selection.logs, keys, gain)
+        self._baselines = {
+            name: tabulate(guess(list(keys.values()), gain)) for name, guess in BASELINES.items()
+        }
+        self._runs = {
+            name: tabulate(measure(key, run.rankings[log], gain) for log, key in keys.items())
+            for name, run in runs.items()
+        }
+        self._between: dict[str, dict[str, dict[str, Gap]]] = {name: {} for name in runs}
+        # Once a pair, in the order of the names, so that both directions give the same digits.
+        for one, other in combinations(sorted(runs), 2):
+            found = self._between[one][other] = self._gaps(one, self._runs[other])
+            self._between[other][one] = {metric: gap.reversed() for metric, gap in found.items()}
 
-def _score_baseline(name: str, selection: Selection, gain: Gain) -> Score:
-    keys = list(selection.keys.values())
-    scores = list(BASELINES[name](keys, gain))
-    metrics = _summarise(scores, undefined=_NO_OTHER_LOGS if keys else _NO_LOGS)
-    return Score(name=name, logs=len(keys), predicted=len(scores), metrics=metrics)
+    def run(self, name: str, run: MatchedRun) -> RunScore:
+        keys, coverage = self._keys, run.coverage
+        pooled = [(key, pool(run.samples.get(log, ()))) for log, key in keys.items()]
+        silent = (*coverage.missing_logs, *coverage.failed_logs, *coverage.unusable_logs)
+        return RunScore(
+            name=name,
+            logs=len(keys),
+            predicted=len(keys) - len(silent),
+            metrics=summarise(self._runs[name], undefined=self._undefined),
+            coverage=coverage,
+            warnings=tuple(describe_gaps(coverage)),
+            mismatch=describe_mismatch(coverage),
+            categories=match_categories(
+                [(key, {each.step: each.category for each in steps})] for key, steps in pooled
+            ),
+            calibration=calibrate(pooled),
+            cost=cost_of(run.samples.values()),
+            parity=self._panel.parity(run.rankings),
+            against_runs=self._between[name],
+            against_baselines={
+                baseline: self._gaps(name, table) for baseline, table in self._baselines.items()
+            },
+            by_samples=tuple(by_samples(keys, run.samples, self._gain)),
+        )
 
+    def baseline(self, name: str) -> Score:
+        table = self._baselines[name]
+        metrics = summarise(table, undefined=self._undefined)
+        return Score(name=name, logs=len(self._keys), predicted=len(table), metrics=metrics)
 
-def _summarise(scores: Iterable[Scores], *, undefined: str) -> dict[str, Statistic]:
-    values = np.fromiter((log[metric] for log in scores for metric in METRICS), dtype=np.float64)
-    statistics = means(values.reshape(-1, len(METRICS)), undefined=undefined)
-    return dict(zip(METRICS, statistics, strict=True))
+    def human(self) -> HumanScore:
+        panel = self._panel
+        return HumanScore(
+            name="people",
+            logs=panel.logs,
+            predicted=panel.marked_logs,
+            metrics=panel.metrics,
+            annotations=panel.annotations,
+            categories=panel.categories(),
+        )
+
+    def _gaps(self, run: str, other: Floats) -> dict[str, Gap]:
+        return gaps(self._runs[run], other, undefined=self._undefined)

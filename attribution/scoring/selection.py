@@ -20,6 +20,8 @@ class Selection:
     keys: Mapping[str, Key]
     """The scored logs, by id."""
     left_out: Mapping[str, int]
+    logs: Mapping[str, Log]
+    """The scored logs again, as they were given."""
 
 
 def select(gold: Sequence[Log], split: str | None) -> Selection:
@@ -44,6 +46,7 @@ def select(gold: Sequence[Log], split: str | None) -> Selection:
         splits={log.id: log.split for log in logs},
         keys={log: key for log, key in answers.items() if isinstance(key, Key)},
         left_out=dict(sorted(left_out.items())),
+        logs={log.id: log for log in logs if isinstance(answers[log.id], Key)},
     )
 
 

@@ -21,7 +21,7 @@ def test_random_is_the_mean_over_every_shuffle(speakers, gain):
     gold = voted("a", speakers, marks=[[0, 2], [0, 1]])
     orders = list(permutations(range(len(speakers))))
     copies = [gold.model_copy(update={"id": str(number)}) for number in range(len(orders))]
-    run = [said(str(number), *order) for number, order in enumerate(orders)]
+    run = [said(str(number), *order[:5]) for number, order in enumerate(orders)]
     every_shuffle = score(copies, {"run": run}, gain=gain).runs[0]
     assert values(baseline("random", [gold], gain=gain)) == pytest.approx(values(every_shuffle))
 

@@ -92,6 +92,7 @@ def test_an_impossible_step_keeps_its_place_and_earns_nothing(outside):
     found = scores(log("a", references=[0, 8]), [outside, 0])
     assert found.pop("ndcg@5") == pytest.approx(dcg([0, 3]) / dcg([3, 1]))
     assert found.pop("vote_ndcg@5") == pytest.approx(dcg([0, 1]) / dcg([1, 1]))
+    assert (found.pop("precision"), found.pop("recall")) == (1 if outside is None else 0.5, 0.5)
     assert set(found.values()) == {0}
 
 

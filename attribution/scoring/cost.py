@@ -1,0 +1,47 @@
+"""What a run took for each log. A failed sample was paid for, so it counts."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from attribution.intervals import means
+from attribution.labels import Prediction
+from attribution.values import Statistic, Value
+
+TOKENS, CALLS, SECONDS = COSTS = ("tokens", "calls", "seconds")
+
+
+class Cost(Value):
+    """Means over the scored logs on which every sample records it."""
+
+    tokens: Statistic
+    calls: Statistic
+    seconds: Statistic
+    logs: dict[str, int]
+    """How many logs each of the three rests on."""
+
+
+def cost_of(logs: Iterable[Sequence[Prediction]]) -> Cost:
+    listed = list(logs)
+    totals = {what: [spent(samples, what) for samples in listed] for what in COSTS}
+    known = {what: [each for each in totals[what] if each is not None] for what in COSTS}
+    return Cost(
+        **{what: mean_spent(known[what], what) for what in COSTS},
+        logs={what: len(known[what]) for what in COSTS},
+    )
+
+
+def spent(samples: Sequence[Prediction], what: str) -> float | None:
+    total = 0.0
+    for sample in samples:
+        usage = sample.usage
+        # Once a model was called, a zero means that nobody counted.
+        if usage is None or (not getattr(usage, what) and (usage.calls or usage.tokens)):
+            return None
+        total += getattr(usage, what)
+    return total
+
+
+def mean_spent(totals: Sequence[float], what: str) -> Statistic:
+    column = np.array(totals, dtype=np.float64).reshape(-1, 1)
+    return means(column, undefined=f"the run records no {what}")[0]
