@@ -70,6 +70,12 @@ class Request:
         messages = [message["content"] for message in self.body["messages"]]
         return "\n".join(filter(None, [self.body.get("system"), *messages]))
 
+    @property
+    def schema(self):
+        if self.is_anthropic:
+            return self.body["output_config"]["format"]["schema"]
+        return self.body["response_format"]["json_schema"]["schema"]
+
     def fenced(self, label):
         """The data between a pair of tags, or None."""
         found = re.search(f"^<{label}>\n(.*)\n</{label}>$", self.prompt, re.MULTILINE)
@@ -87,6 +93,29 @@ def valid_merge(request):
             for part, texts in marks.items()
         }
     )
+
+
+def blaming(step, reason="It misread the timetable.", ideal_action="Read the right column."):
+    """A `server.default` that leads any of the four methods to that step, where a log has it."""
+
+    def answer(request):
+        if request.fenced("task") is None:
+            return valid_merge(request)
+        shown = {entry["step"]: entry["agent"] for entry in request.fenced("log")}
+        asked, question = request.schema["properties"], request.fenced("question")
+        texts = {"reason": reason, "ideal_action": ideal_action, "confidence": 0.8}
+        fault = {"step": step, "agent": shown.get(step, ""), **texts}
+        if "failures" in asked:
+            category = asked["failures"]["items"]["properties"]["category"]["enum"][0]
+            return Say({"failures": [fault | {"category": category}] if step in shown else []})
+        if "half" in asked:
+            half = "earlier" if step <= question["earlier"]["to"] else "later"
+            return Say({"reason": reason, "half": half})
+        if "decisive" in asked:
+            return Say({"decisive": question["step"] == step, **texts})
+        return Say(fault if "step" in asked else texts)
+
+    return answer
 
 
 class ScriptedModel:

@@ -1,0 +1,61 @@
+"""What a method is. A new one is a module with a subclass, and a line in `registry`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import ValidationError
+
+from attribution.labels import PredictedStep
+from attribution.methods.estimates import Estimate
+from attribution.methods.inquiry import Inquiry
+from attribution.methods.prompts import Prompt, version_of
+from attribution.methods.settings import Options, Settings
+
+
+class Method(ABC):
+    name: str
+    summary: str
+    prompts: tuple[Prompt[Any], ...] = ()
+    default_samples: int = 1
+    needs_model: bool = True
+    options: type[Options] = Options
+    """What `Settings.options` may hold. They reach the inquiry checked, with their defaults."""
+
+    @abstractmethod
+    def diagnose(self, inquiry: Inquiry) -> Sequence[PredictedStep]:
+        """The steps at fault, the likeliest first. It is called from several threads at once."""
+
+    @abstractmethod
+    def estimate(self, inquiry: Inquiry) -> Estimate:
+        """What `diagnose` will take, without asking the model."""
+
+    @property
+    def prompt_version(self) -> str:
+        """Changes with the text of any prompt and with the shape of any reply."""
+        return version_of([prompt.question("").system_prompt for prompt in self.prompts])
+
+    def checked(self, settings: Settings) -> Settings:
+        """With the options' defaults filled in. ValueError names an option that is wrong."""
+        try:
+            options = self.options.model_validate(settings.options)
+        except ValidationError as failure:
+            error = failure.errors()[0]
+            option = ".".join(map(str, error["loc"]))
+            if error["type"] == "extra_forbidden":
+                raise ValueError(f"{self.name} has no option {option!r}.") from None
+            raise ValueError(f"The option {option!r} of {self.name}: {error['msg']}.") from None
+        return settings.model_copy(update={"options": options.model_dump(mode="json")})
+
+    def cautions(self, settings: Settings, samples: int) -> list[str]:
+        """What to tell a user before a run."""
+        if (
+            self.needs_model
+            and settings.temperature == 0
+            and max(samples, self.default_samples) > 1
+        ):
+            return [
+                "At temperature 0 a model's samples are nearly the same, "
+                "so their agreement says little. Leave the temperature unset."
+            ]
+        return []

@@ -1,0 +1,70 @@
+"""One try of one method on one log."""
+
+import orjson
+
+from attribution.labels import Origin, PredictedStep, Prediction, Usage
+from attribution.llm import Model
+from attribution.llm.recording import Ledger, Recorded
+from attribution.logs import Log
+from attribution.methods.blinding import blind
+from attribution.methods.estimates import Estimate
+from attribution.methods.inquiry import Inquiry, Unanswered
+from attribution.methods.method import Method
+from attribution.methods.settings import Settings
+
+
+def run_sample(
+    method: Method,
+    log: Log,
+    model: Model | None,
+    *,
+    settings: Settings,
+    sample: int,
+    ledger: Ledger,
+    scope: str = "",
+) -> Prediction:
+    """An unusable reply gives a failed prediction. ModelError and the ledger's errors pass.
+
+    A stored reply is used again only for the same scope, method, log, content and sample.
+    """
+    settings, model = method.checked(settings), _model_for(method, model)
+    case = blind(log, settings)
+    work = orjson.dumps([scope, method.name, log.id, case.digest(), sample]).decode()
+    recorded = Recorded(model, ledger, work) if model else None
+    inquiry = Inquiry(case, settings, recorded)
+    steps: tuple[PredictedStep, ...] = ()
+    failure = None
+    try:
+        steps = tuple(method.diagnose(inquiry))
+    except Unanswered as unanswered:
+        failure = unanswered.failure.value
+    if settings.show_expected_answer and case.expected_answer is None:
+        inquiry.note("The log has no expected answer to show.")
+    context = {"context_tokens": model.budget.context_tokens} if model else {}
+    return Prediction(
+        log=log.id,
+        sample=sample,
+        steps=steps,
+        failure=failure,
+        notes=tuple(inquiry.notes),
+        evidence=tuple(inquiry.evidence),
+        origin=Origin(
+            method=method.name,
+            model=model.name if model else "",
+            settings=settings.model_dump(mode="json") | context,
+            prompt_version=method.prompt_version,
+            saw_expected_answer=case.expected_answer is not None,
+        ),
+        usage=recorded.usage if recorded else Usage(),
+    )
+
+
+def estimate_sample(method: Method, log: Log, model: Model | None, settings: Settings) -> Estimate:
+    settings = method.checked(settings)
+    return method.estimate(Inquiry(blind(log, settings), settings, _model_for(method, model)))
+
+
+def _model_for(method: Method, model: Model | None) -> Model | None:
+    if method.needs_model and model is None:
+        raise ValueError(f"{method.name} needs a model.")
+    return model if method.needs_model else None
