@@ -1,23 +1,19 @@
 """Starting an import, of logs or of labels, and reporting on it."""
 
-import uuid
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
-from typing import BinaryIO, cast
 
-from django.core.files import File
-from django.core.files.storage import default_storage
 from django.db import IntegrityError, transaction
 from pydantic import BaseModel, Field, PrivateAttr
 
 from annotate.jobs.services import enqueue
+from annotate.logs import originals
 from annotate.logs.models import Import, ImportKind
 from annotate.projects import audit
 from annotate.projects.access import require_unarchived
 from annotate.projects.models import Member, Project, Topic, User
 from annotate.refusals import Conflict, Invalid
-from attribution.formats import LOG_FORMATS, InputFile, Problem, clean_text
+from attribution.formats import LOG_FORMATS, InputFile, Problem
 
 _LISTED = 1000
 _REPEATS = 5
@@ -79,8 +75,7 @@ def start_import(
     require_unarchived(project)
     if format and format not in LOG_FORMATS:
         raise Invalid("format", f"The formats are: {', '.join(LOG_FORMATS)}.")
-    folder = f"imports/{uuid.uuid4().hex}"
-    kept = [_keep(file, f"{folder}/{number}") for number, file in enumerate(files)]
+    kept = originals.keep(files)
     with transaction.atomic():
         batch = project.imports.create(
             kind=kind,
@@ -111,27 +106,12 @@ def undo_import(batch: Import, *, by: User | None) -> None:
         raise Conflict(
             "One of these logs has been given to someone or has a screening key, so they stay."
         ) from None
-    for file in batch.files:
-        default_storage.delete(file["path"])
+    originals.discard(batch.files)
 
 
 def files_of(batch: Import) -> list[InputFile]:
-    return [
-        InputFile(file["name"], partial(_open, file["path"]), file["size"], named=file["named"])
-        for file in batch.files
-    ]
+    return originals.reopen(batch.files)
 
 
 def report_of(batch: Import) -> Report | None:
     return Report.model_validate(batch.job.result) if batch.job and batch.job.result else None
-
-
-def _keep(file: InputFile, path: str) -> dict[str, object]:
-    with file.open() as stream:
-        path = default_storage.save(path, File(stream))
-    size = default_storage.size(path)
-    return {"name": clean_text(file.name), "size": size, "named": file.named, "path": path}
-
-
-def _open(path: str) -> BinaryIO:
-    return cast(BinaryIO, default_storage.open(path).file)

@@ -76,11 +76,13 @@ class Sample(models.Model):
 
 
 class Intake(models.Model):
-    """How a run that was brought or pooled came in. The job's result is the check of it."""
+    """How a run that was brought or pooled came in."""
 
     run = models.OneToOneField(Run, models.CASCADE, primary_key=True, related_name="intake")
     files = models.JSONField(default=list, help_text="The name, size and stored path of each.")
+    sources = models.JSONField(default=list, help_text="The runs that its samples came from.")
     ask_first = models.BooleanField(default=False, help_text="Gaps wait for someone to accept.")
+    check_found = models.JSONField(null=True)
     job = models.OneToOneField(Job, models.PROTECT, null=True, related_name="+")
 
 

@@ -2,15 +2,20 @@
 
 from typing import Any
 
+import orjson
 from django.db import IntegrityError, transaction
 from django.db.models import F
 
+from annotate.logs import originals
 from annotate.logs.queries import splits_of
+from annotate.projects import audit
 from annotate.projects.access import require_unarchived
-from annotate.projects.models import Member, Project
-from annotate.refusals import Invalid
+from annotate.projects.models import Member, Project, Topic
+from annotate.refusals import Conflict, Forbidden, Invalid
 from annotate.runs import bases
-from annotate.runs.models import RUN_NAME_LENGTH, Run, RunSource, RunState
+from annotate.runs.models import RUN_NAME_LENGTH, Intake, Report, Run, RunSource, RunState
+from attribution.formats import clean_text
+from attribution.logs import NAME_LENGTH
 
 
 def create_run(
@@ -32,7 +37,7 @@ def create_run(
         split=known_split(project, split),
         against=bases.named(project, against).key if against else bases.offered(project)[0].key,
         creator=by,
-        **described,
+        **_described(described),
     )
     _save(run)
     return run
@@ -42,6 +47,50 @@ def set_state(run: Run, state: RunState, trouble: str = "") -> None:
     """Samples change only while a run is working, so this is what makes reports out of date."""
     Run.objects.filter(pk=run.pk).update(state=state, trouble=trouble, version=F("version") + 1)
     run.state, run.trouble = state, trouble
+
+
+def change(run: Run, by: Member, **changes: Any) -> None:
+    """Its name and what it is scored against; for a run that was brought, its description too."""
+    require_own(run, by)
+    for name in changes.keys() - {"name", "against"}:
+        if run.source != RunSource.BROUGHT:
+            raise Invalid(name, "This was recorded when the run was made, and cannot be changed.")
+    if "name" in changes:
+        changes["name"] = _tidy(changes["name"])
+    if "against" in changes:
+        changes["against"] = bases.named(run.project, changes["against"]).key
+    for name, value in (_described(changes) | {"version": F("version") + 1}).items():
+        setattr(run, name, value)
+    try:
+        _save(run, [*changes, "version"])
+    finally:
+        run.refresh_from_db()
+
+
+def delete(run: Run, by: Member | None) -> None:
+    if by:
+        require_own(run, by)
+    kept = list(Intake.objects.filter(run=run).values_list("files", flat=True))
+    with transaction.atomic():
+        if not Run.objects.select_for_update().filter(pk=run.pk).exclude(state=RunState.WORKING):
+            raise Conflict("This run is still working. Wait for it, or cancel it first.")
+        if by or run.state != RunState.FAILED:  # or else it only makes way for its second try
+            text = f"Deleted the run {run.name}."
+            audit.record(Topic.DELETIONS, by and by.user, run.project, text)
+        if run.scored:  # they quote it, and are made again when they are asked for
+            Report.objects.filter(project=run.project).delete()
+        run.delete()
+    for files in kept:
+        originals.discard(files)
+
+
+def is_own(run: Run, member: Member) -> bool:
+    return member.is_admin or run.creator_id == member.pk
+
+
+def require_own(run: Run, member: Member) -> None:
+    if not is_own(run, member):
+        raise Forbidden("This is for whoever added the run, and for the project's admins.")
 
 
 def known_split(project: Project, wanted: str) -> str:
@@ -54,8 +103,26 @@ def known_split(project: Project, wanted: str) -> str:
     raise Invalid("split", f"The project has no such split. {known}")
 
 
+def _described(fields: dict[str, Any]) -> dict[str, Any]:
+    """People give the settings as JSON text."""
+    described = dict(fields)
+    for name in ("model", "method", "prompt_version"):
+        described[name] = clean_text(fields.get(name, ""))
+    if len(described["method"]) > NAME_LENGTH or len(described["prompt_version"]) > NAME_LENGTH:
+        field = "method" if len(described["method"]) > NAME_LENGTH else "prompt_version"
+        raise Invalid(field, f"The {field} may have at most {NAME_LENGTH} characters.")
+    if isinstance(text := fields.get("settings"), str):
+        try:
+            described["settings"] = orjson.loads(text) if text.strip() else {}
+        except orjson.JSONDecodeError:
+            described["settings"] = None
+        if not isinstance(described["settings"], dict) or "\\u0000" in text:
+            raise Invalid("settings", 'The settings must be JSON, such as {"temperature": 0.7}.')
+    return {name: described[name] for name in fields}
+
+
 def _tidy(name: str) -> str:
-    name = " ".join(name.split())
+    name = " ".join(clean_text(name).split())
     if not 0 < len(name) <= RUN_NAME_LENGTH:
         raise Invalid("name", f"A run needs a name of at most {RUN_NAME_LENGTH} characters.")
     return name

@@ -1,8 +1,25 @@
 from annotate.jobs.registry import Queue, job
 from annotate.jobs.running import Progress
-from annotate.runs import reports
+from annotate.runs import bringing, ensembles, reports
+from annotate.runs.models import Run, RunState
 
 
 @job("runs.report", Queue.BULK)
 def report(progress: Progress, report_id: int) -> None:
     reports.make(report_id, progress)
+
+
+@job("runs.read", Queue.BULK)
+def read(progress: Progress, run_id: int) -> None:
+    if run := _working(run_id):
+        bringing.read(run, progress)
+
+
+@job("runs.pool", Queue.BULK)
+def pool(progress: Progress, run_id: int, parts: list[tuple[int, int]]) -> None:
+    if run := _working(run_id):
+        ensembles.copy_samples(run, dict(parts), progress)
+
+
+def _working(run_id: int) -> Run | None:
+    return Run.objects.filter(pk=run_id, state=RunState.WORKING).first()

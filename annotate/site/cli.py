@@ -17,6 +17,7 @@ _COMMANDS = {
     "worker": "worker",
     "import": "import_logs",
     "import-labels": "import_labels",
+    "import-run": "import_run",
     "add-user": "add_user",
     "token": "token",
     "agreement": "agreement",

@@ -13,13 +13,13 @@ from attribution.about import About
 from attribution.datasets.dataset_format import NO_ANNOTATORS, DatasetFormat, Written, stale_warning
 from attribution.datasets.turns import commonest_category, system_prompt, turn, write_json
 from attribution.formats.files import natural_order
+from attribution.formats.mp_bench_labels import split_for
 from attribution.formats.mp_bench_marks import TEXT_FIELDS
 from attribution.formats.who_and_when import OUR_ID
 from attribution.formats.writing import json_line
 from attribution.labels import GoldLog, Perspective
 
 _SEATS = 3
-_AUTOMATIC = ("automatic", "algorithm-generated")
 _NO_FAILURE = {"fail_annotation": "0", "fail_category": "", "fail_reason": "", "ideal_action": ""}
 
 
@@ -34,7 +34,7 @@ def _write(logs: Iterable[GoldLog], about: About, folder: Path) -> Written:
                 continue
             stale += sum(entry.review == "stale" for entry in log.gold)
             not_three += len(log.annotators) != _SEATS
-            split = "automatic" if log.split.casefold() in _AUTOMATIC else "manual"
+            split = split_for(log.split)
             numbers[split] += 1
             file = f"{split}/{numbers[split]}.json"
             people = sorted(log.annotators, key=natural_order)

@@ -31,6 +31,11 @@ _CHARS_A_SHEET = 2**23
 _URL = re.compile(r"https?://[^/]*(?P<path>[^?#]*)", re.IGNORECASE)
 
 
+def split_for(split: str) -> str:
+    """Which of their two splits holds a split of ours."""
+    return "automatic" if split.casefold() in ("automatic", "algorithm-generated") else "manual"
+
+
 def is_label_file(document: Document) -> bool:
     """By its fields, or by its place: there, a file that has lost its fields must not pass."""
     if document.named_as_json and document.origin.folder.casefold() in SPLITS:

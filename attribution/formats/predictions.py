@@ -1,4 +1,4 @@
-"""Reads one run's predictions."""
+"""Reads one file of predictions."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,17 +7,18 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
+from attribution.formats import mp_bench_runs
 from attribution.formats.documents import Document
 from attribution.formats.fields import Note, build, fields_of
 from attribution.formats.files import InputFile
 from attribution.formats.inputs import read_inputs
 from attribution.formats.limits import DEFAULT_LIMITS, Limits
+from attribution.formats.predicted_steps import predicted_steps
 from attribution.formats.prediction_text import is_whole_run, read_blocks
-from attribution.formats.problems import Problem, Refusal, error, quoted, warning
+from attribution.formats.problems import Problem, Refusal, error, warning
 from attribution.formats.rashomon import version_complaint
 from attribution.formats.records import Record
 from attribution.formats.sources import Source
-from attribution.formats.spelling import says_nothing, whole_number
 from attribution.labels import PredictedStep, Prediction
 
 _SMALLEST = '{"log": "...", "steps": [{"step": 4}]}'
@@ -26,12 +27,12 @@ _SMALLEST = '{"log": "...", "steps": [{"step": 4}]}'
 def read_predictions(
     file: InputFile, *, limits: Limits = DEFAULT_LIMITS
 ) -> Iterator[Prediction | Problem]:
-    """Each sample in our JSON Lines or Who&When's text, with its log named as it was written."""
+    """Each sample in one file, with its log named as it was written."""
     members = read_inputs([file], lambda _: iter([True]), wanted="files", limits=limits)
     if len(list(islice((member for member in members if member is True), 2))) > 1:
         cause = "holds several files, which would be pooled as one run; unpack it first"
         return iter([error(file.name, cause)])
-    read = partial(_read_source, samples=defaultdict(_Samples), limits=limits)
+    read = partial(_read_source, limits=limits)
     return read_inputs([file], read, wanted="predictions", limits=limits)
 
 
@@ -54,11 +55,17 @@ class _Samples:
         return number
 
 
-def _read_source(
-    source: Source, *, samples: defaultdict[str, _Samples], limits: Limits
-) -> Iterator[Prediction | Problem]:
-    document = Document(source, limits)
-    if document.is_json and not is_whole_run(document):
+def _read_source(source: Source, *, limits: Limits) -> Iterator[Prediction | Problem]:
+    return read_document(Document(source, limits))
+
+
+def read_document(document: Document) -> Iterator[Prediction | Problem]:
+    samples: defaultdict[str, _Samples] = defaultdict(_Samples)
+    if mp_bench_runs.is_result(document):
+        yield mp_bench_runs.read_result(document).prediction
+    elif mp_bench_runs.is_entry(document):
+        yield from mp_bench_runs.read_entry(document)
+    elif document.is_json and not is_whole_run(document):
         yield from _read_json(document, samples)
     else:
         yield from _read_text(document, samples)
@@ -120,38 +127,7 @@ def _prediction(
     prediction = build(Prediction, fields, note)
     if not prediction.log:
         raise Refusal('"log" is empty')
-    steps = [_step(entry, note) for entry in (entries if isinstance(entries, list) else [entries])]
+    steps = predicted_steps(entries if isinstance(entries, list) else [entries], note)
     wanted = None if fields.get("sample") is None else prediction.sample
-    return prediction.model_copy(
-        update={
-            "sample": samples[prediction.log].take(wanted),
-            "steps": tuple(step for step in steps if step),
-        }
-    )
-
-
-def _step(entry: Any, note: Note) -> PredictedStep | None:
-    """A step loses only the fields that cannot be read, since its number is what gets scored."""
-    fields = fields_of(entry, "a step") if isinstance(entry, dict) else {"step": entry}
-    written = fields.pop("step", None)
-    number = whole_number(written)
-    if number is None and says_nothing(written) and says_nothing(fields.get("agent")):
-        note("an entry that names neither a step nor an agent was left out")
-        return None
-    if number is None and not says_nothing(written):
-        note("a step is not a whole number, so it matches no step")
-    try:
-        step = build(PredictedStep, {**fields, "step": None}, note)
-    except Refusal:
-        readable = {name: value for name, value in fields.items() if _fits(name, value, note)}
-        step = build(PredictedStep, {**readable, "step": None}, note)
-    return step.model_copy(update={"step": number})
-
-
-def _fits(name: str, value: Any, note: Note) -> bool:
-    try:
-        build(PredictedStep, {name: value, "step": None}, lambda cause: None)
-    except Refusal:
-        note(f"{quoted(name)} of a step cannot be read and was left out")
-        return False
-    return True
+    number = samples[prediction.log].take(wanted)
+    return prediction.model_copy(update={"sample": number, "steps": steps})

@@ -1,4 +1,4 @@
-// Sends dropped or chosen files, with their folders, and goes on to the import's report.
+// Sends dropped or chosen files, with their folders, and goes on to the report on them.
 
 import { csrfToken, explain } from "../site/api.js";
 
@@ -62,8 +62,9 @@ function send(form, files) {
   upload.send(body);
 }
 
-// Anywhere but on the label sheets' card, a drop is of logs; the browser must never open it.
-const formAt = (event) => event.target.closest?.("form#labels") ?? document.forms.logs;
+// A drop beside every form goes to the first; the browser must never open it.
+const FORMS = "form[data-max-bytes]";
+const formAt = (event) => event.target.closest?.(FORMS) ?? document.querySelector(FORMS);
 const point = (form) =>
   [...document.forms].forEach((each) => each.classList.toggle("dragging", each === form));
 
@@ -81,6 +82,7 @@ addEventListener("drop", (event) => {
     (error) => fail(form, `The files could not be read: ${error.message}`),
   );
 });
+for (const form of document.querySelectorAll(FORMS)) form.onsubmit = () => false;
 for (const input of document.querySelectorAll("input[type=file]")) {
   input.addEventListener("change", () => {
     send(input.form, [...input.files].map((file) => [file.webkitRelativePath || file.name, file]));

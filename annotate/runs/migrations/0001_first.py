@@ -189,11 +189,18 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "sources",
+                    models.JSONField(
+                        default=list, help_text="The runs that its samples came from."
+                    ),
+                ),
+                (
                     "ask_first",
                     models.BooleanField(
                         default=False, help_text="Gaps wait for someone to accept."
                     ),
                 ),
+                ("check_found", models.JSONField(null=True)),
                 (
                     "job",
                     models.OneToOneField(

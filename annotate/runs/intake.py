@@ -1,0 +1,69 @@
+"""Storing the samples of a run that is brought or pooled, and checking them before any score."""
+
+from collections.abc import Iterable
+
+from annotate.jobs.models import Job, JobState
+from annotate.logs.models import Log
+from annotate.runs import samples, services
+from annotate.runs.checks import Checker, RunCheck
+from annotate.runs.models import Intake, Run, RunState
+from attribution.formats import Problem
+from attribution.formats.runs import Stray
+from attribution.labels import Prediction
+
+_SAMPLES_AT_ONCE = 500
+_NO_MATCH = "None of its logs is in {}. Check the split, and the names of the logs."
+
+
+def take_in(run: Run, items: Iterable[Prediction | Stray | Problem]) -> RunCheck:
+    """Nothing scores a run that is working, so a start that was cut short just starts again."""
+    run.samples.all().delete()
+    log_ids = dict(Log.objects.filter(project=run.project).values_list("name", "pk"))
+    checker, held = Checker(run), []
+    for item in items:
+        if isinstance(item, Problem):
+            checker.problems.add(item)
+        elif isinstance(item, Stray):
+            checker.unknown[item.name] = None
+        else:
+            checker.count(item)
+            held.append((log_ids[item.log], item))
+            if len(held) >= _SAMPLES_AT_ONCE:
+                samples.store(run, held)
+                held = []
+    samples.store(run, held)
+    return checker.result()
+
+
+def conclude(run: Run, check: RunCheck) -> None:
+    Intake.objects.filter(run=run).update(check_found=check.model_dump(mode="json"))
+    if any(problem.severity == "error" for problem in check.problems):
+        _fail(run, "It could not be read whole, and a score on part of it would be wrong.")
+    elif not check.samples:
+        _fail(run, _NO_MATCH.format(f"the split {run.split}" if run.split else "the project"))
+    else:
+        waits = run.intake.ask_first and not check.clean
+        services.set_state(run, RunState.CHECKED if waits else RunState.READY)
+
+
+def check_of(run: Run) -> RunCheck | None:
+    stored = Intake.objects.filter(run=run).values_list("check_found", flat=True).first()
+    return RunCheck.model_validate(stored) if stored and run.state != RunState.WORKING else None
+
+
+def job_under_way(run: Run) -> Job | None:
+    found = Intake.objects.filter(run=run).select_related("job").first()
+    return found.job if found and run.state == RunState.WORKING else None
+
+
+def notice_failures(runs: Iterable[Run]) -> None:
+    """A job that has died cannot say so itself."""
+    working = {run.pk: run for run in runs if run.state == RunState.WORKING}
+    dead = Intake.objects.filter(run__in=working, job__state=JobState.FAILED)
+    for run_id, error in dead.values_list("run", "job__error"):
+        _fail(working[run_id], error)
+
+
+def _fail(run: Run, trouble: str) -> None:
+    run.samples.all().delete()
+    services.set_state(run, RunState.FAILED, trouble)
