@@ -1,9 +1,10 @@
 PYTHON ?= python3
 PORT ?= 8000
+MODEL ?= openai:local
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint lock
+.PHONY: demo test lint lock real-model
 
 demo: .venv/installed
 	$(BIN)/rashomon demo --port $(PORT)
@@ -16,6 +17,11 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Needs a model that is already served: see docs/attributing.md.
+real-model: .venv/installed
+	@test -n '$(BASE_URL)' || { echo 'Say where the model is served: make real-model BASE_URL=URL MODEL=openai:NAME' >&2; exit 2; }
+	@$(BIN)/python benchmarks/real_model.py --model '$(MODEL)' --base-url '$(BASE_URL)' $(ARGS)
 
 # Pins the newest versions that pyproject.toml allows.
 lock:

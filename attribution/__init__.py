@@ -9,12 +9,19 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from attribution.agreement import measure_gold as measure_agreement
-    from attribution.loading import LoadError, load_predictions, load_release
+    from attribution.batches.interface import RunStopped, attribute, estimate
+    from attribution.loading import LoadError, load_logs, load_predictions, load_release
+    from attribution.methods import Settings
     from attribution.scoring import ScoringError, score
 
 __all__ = [
     "LoadError",
+    "RunStopped",
     "ScoringError",
+    "Settings",
+    "attribute",
+    "estimate",
+    "load_logs",
     "load_predictions",
     "load_release",
     "measure_agreement",
@@ -23,7 +30,12 @@ __all__ = [
 
 _HOMES = {
     "LoadError": "loading.LoadError",
+    "RunStopped": "batches.interface.RunStopped",
     "ScoringError": "scoring.ScoringError",
+    "Settings": "methods.Settings",
+    "attribute": "batches.interface.attribute",
+    "estimate": "batches.interface.estimate",
+    "load_logs": "loading.load_logs",
     "load_predictions": "loading.load_predictions",
     "load_release": "loading.load_release",
     "measure_agreement": "agreement.measure_gold",
@@ -35,8 +47,8 @@ if not TYPE_CHECKING:  # or type checkers would accept any name
     def __getattr__(name: str) -> object:
         if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        module, _, attribute = _HOMES[name].partition(".")
-        return getattr(import_module(f"{__name__}.{module}"), attribute)
+        module, _, member = _HOMES[name].rpartition(".")
+        return getattr(import_module(f"{__name__}.{module}"), member)
 
     def __dir__() -> list[str]:
         return __all__

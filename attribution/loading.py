@@ -13,12 +13,21 @@ from pathlib import Path
 from typing import BinaryIO, TypeVar, cast
 
 from attribution.checksums import CHECKSUMS, read_checksums
-from attribution.formats import InputFile, Problem, list_files, read_gold, read_predictions
+from attribution.formats import (
+    InputFile,
+    Problem,
+    list_files,
+    read_gold,
+    read_logs,
+    read_predictions,
+    without_duplicates,
+)
 from attribution.formats.files import is_junk
 from attribution.formats.gold_labels import annotations_of
 from attribution.formats.limits import Limits
 from attribution.formats.problems import Refusal, quoted
 from attribution.labels import GoldLog, Prediction
+from attribution.logs import Log
 
 Item = TypeVar("Item")
 
@@ -49,6 +58,12 @@ def load_release(path: str | os.PathLike[str]) -> list[GoldLog]:
                     raise LoadError(f"{place}: {refusal.cause}") from None
                 logs[log.id] = log
     return list(logs.values())
+
+
+def load_logs(path: str | os.PathLike[str]) -> list[Log]:
+    """The logs of a file, folder or archive, in any format that can be imported."""
+    files = list(_accepted(list_files([Path(path)])))
+    return list(_accepted(without_duplicates(read_logs(files, limits=Limits.from_environment()))))
 
 
 def load_predictions(path: str | os.PathLike[str]) -> list[Prediction]:

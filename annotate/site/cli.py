@@ -25,6 +25,7 @@ _COMMANDS = {
     "export": "export",
     "release": "release",
     "convert": "convert",
+    "attribute": "attribute",
     "score": "score",
 }
 

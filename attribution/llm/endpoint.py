@@ -1,10 +1,11 @@
 """Where a model is served, with the credentials that must never be shown."""
 
 import os
+import re
 from base64 import b64encode
 from dataclasses import dataclass
 from typing import Self
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from attribution.llm.model import ModelError
 
@@ -13,6 +14,8 @@ NO_KEY = "none"
 
 SHORTEST_SECRET = 8
 """Shorter keys are placeholders such as "ollama", which may well be a word of a reply."""
+
+_CREDENTIAL = re.compile("key|token|secret|pass|auth|sig|code|credential", re.IGNORECASE)
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,6 +47,11 @@ class Endpoint:
             key_variable=key_variable,
             timeout=timeout,
         )
+
+    def address(self) -> str:
+        """Tells servers apart, and stays the same when a key is replaced."""
+        plain = sorted(item for item in self.query.items() if not _CREDENTIAL.search(item[0]))
+        return f"{self.url}?{urlencode(plain)}"
 
     def key(self) -> str:
         key = os.environ.get(self.key_variable, "").strip()

@@ -52,6 +52,11 @@ def connect(
     return RemoteModel(f"{provider}:{name}", budget, module, endpoint)
 
 
+def server_of(model: Model) -> str:
+    """Two servers may give one name to different models."""
+    return model.endpoint.address() if isinstance(model, RemoteModel) else ""
+
+
 @dataclass(frozen=True)
 class RemoteModel:
     name: str

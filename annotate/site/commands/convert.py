@@ -33,7 +33,7 @@ def command(paths: tuple[Path, ...], log_format: str | None) -> None:
     except ValueError as failure:
         raise click.ClickException(str(failure)) from None
     refused = False
-    for item in _convert(paths, log_format, limits):
+    for item in logs_in(paths, log_format, limits):
         if isinstance(item, Problem):
             report(item)
             refused = refused or item.severity == "error"
@@ -43,7 +43,7 @@ def command(paths: tuple[Path, ...], log_format: str | None) -> None:
         sys.exit(1)
 
 
-def _convert(
+def logs_in(
     paths: tuple[Path, ...], log_format: str | None, limits: Limits
 ) -> Iterator[Log | Problem]:
     listed = list(list_files(paths))

@@ -1,0 +1,162 @@
+"""rashomon attribute"""
+
+import os
+import sys
+from math import isnan
+from pathlib import Path
+from typing import Any
+
+import click
+
+from annotate.refusals import Refusal
+from annotate.site.commands import attribute_messages as say
+from annotate.site.commands.arguments import log_format_option, paths_argument
+from annotate.site.commands.convert import logs_in
+from annotate.site.commands.diagnosis import diagnosis
+from annotate.site.commands.reporting import harmless, report
+from annotate.site.home import home
+from attribution.batches.batch import PARALLEL, Batch
+from attribution.batches.plan import Plan
+from attribution.formats import Limits, Problem, clean_text, dump_line
+from attribution.labels import Prediction
+from attribution.llm import connect
+from attribution.llm.allowance import Allowance
+from attribution.llm.budget import SMALLEST_CONTEXT
+from attribution.llm.reply_file import ReplyFile
+from attribution.logs import Log
+from attribution.methods import METHODS, Settings
+
+_INTERRUPTED = 130
+
+
+@click.command("attribute")
+@paths_argument
+@click.option("--method", required=True, type=click.Choice(list(METHODS)), help="How to look.")
+@click.option(
+    "--model",
+    "models",
+    multiple=True,
+    metavar="PROVIDER:NAME",
+    help="openai:NAME or anthropic:NAME. Repeat it for an ensemble.",
+)
+@click.option("--base-url", metavar="URL", help="Another server, such as Ollama or llama.cpp.")
+@click.option(
+    "--samples",
+    type=click.IntRange(1, 1000),
+    help="Tries on each log by each model. By default 3 for sampling, and 1 otherwise.",
+)
+@click.option("--temperature", type=click.FloatRange(0, 2), help="By default, the provider's.")
+@click.option(
+    "--view",
+    type=click.Choice(["full", "outputs"]),
+    default="full",
+    help="full, the default, adds the agents' instructions, inputs and tool calls.",
+)
+@click.option("--show-expected-answer", is_flag=True, help="Tell the model the right answer.")
+@click.option(
+    "--category", "categories", multiple=True, help="Repeat it to replace MP-Bench's nine."
+)
+@click.option(
+    "--context-tokens",
+    type=click.IntRange(SMALLEST_CONTEXT, 10**8),
+    help="The model's context. By default 128,000 at its provider, and 4,096 elsewhere.",
+)
+@click.option(
+    "--parallel",
+    type=click.IntRange(1, 256),
+    default=PARALLEL,
+    help=f"Calls at once. By default {PARALLEL}.",
+)
+@click.option(
+    "--calls-a-minute", type=click.FloatRange(0, min_open=True), help="Start no more than this."
+)
+@click.option("--max-calls", type=click.IntRange(0), help="Stop at this many new calls.")
+@click.option(
+    "--max-tokens",
+    type=click.IntRange(0),
+    help="Stop at this many new tokens, in and out. One reply at most goes beyond it.",
+)
+@click.option("--estimate", is_flag=True, help="Give the estimate, and call no model.")
+@click.option("--retry-failed", is_flag=True, help="Ask again where a stored reply is unusable.")
+@click.option("--fresh", is_flag=True, help="Discard this run's stored replies, and pay anew.")
+@log_format_option
+def command(paths: tuple[Path, ...], log_format: str | None, **chosen: Any) -> None:
+    """Find the steps at which each log went wrong.
+
+    Prints a diagnosis on a terminal, and predictions as JSON Lines in a pipe. Replies are stored
+    as they come, so the same command resumes without paying twice.
+    """
+    try:
+        logs, refused = _read(paths, log_format)
+        plan = _plan(logs, chosen)
+        limits = {name: chosen[name] for name in ("max_calls", "max_tokens", "calls_a_minute")}
+        allowance = Allowance(**limits)
+    except ValueError as failure:
+        raise Refusal(harmless(str(failure))) from None
+    say.estimate(plan, allowance)
+    if not chosen["estimate"]:
+        replies = _replies(plan, fresh=chosen["fresh"]) if plan.method.needs_model else None
+        parallel, retry_failed = chosen["parallel"], chosen["retry_failed"]
+        _run(Batch(plan, allowance, replies, parallel=parallel, retry_failed=retry_failed))
+    if refused:
+        sys.exit(1)
+
+
+def _read(paths: tuple[Path, ...], log_format: str | None) -> tuple[list[Log], bool]:
+    logs, refused = [], False
+    for item in logs_in(paths, log_format, Limits.from_environment()):
+        if isinstance(item, Problem):
+            report(item)
+            refused = refused or item.severity == "error"
+        else:
+            logs.append(item)
+    if not logs:
+        raise Refusal("No log was read, so no model was called.")
+    return logs, refused
+
+
+def _plan(logs: list[Log], chosen: dict[str, Any]) -> Plan:
+    if chosen["temperature"] is not None and isnan(chosen["temperature"]):
+        raise ValueError("The temperature must be a number from 0 to 2.")
+    settings = Settings(
+        view=chosen["view"],
+        show_expected_answer=chosen["show_expected_answer"],
+        temperature=chosen["temperature"],
+        categories=tuple(map(clean_text, chosen["categories"])),
+    )
+    server = {name: chosen[name] for name in ("base_url", "context_tokens")}
+    models = [connect(clean_text(name), **server) for name in chosen["models"]]
+    return Plan(logs, METHODS[chosen["method"]], models, settings, chosen["samples"])
+
+
+def _replies(plan: Plan, *, fresh: bool) -> ReplyFile:
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser() / "rashomon"
+    replies = ReplyFile((home() if os.environ.get("RASHOMON_HOME") else cache) / "replies.sqlite3")
+    works = [attempt.work for attempt in plan.tries]
+    if stored := replies.count(works):
+        say.stored(stored, fresh=fresh)
+    if fresh:
+        replies.forget(works)
+    return replies
+
+
+def _run(batch: Batch) -> None:
+    on_terminal = sys.stdout.isatty()
+    try:
+        with say.progress(batch) as (watch, aside):
+
+            def deliver(log: Log, samples: list[Prediction]) -> None:
+                if on_terminal:
+                    with aside():
+                        click.echo(diagnosis(log, samples, batch.plan.samples_a_log))
+                else:
+                    click.echo(b"".join(map(dump_line, samples)), nl=False)
+
+            batch.run(deliver, watch, say.stopping)
+    except KeyboardInterrupt:
+        say.outcome(batch)
+        click.echo(f"Interrupted. {say.RESUME}", err=True)
+        sys.exit(_INTERRUPTED)
+    say.outcome(batch)
+    if batch.finished < len(batch.plan.tries):
+        raise Refusal(f"{harmless(batch.hindrance)} {say.RESUME}")

@@ -1,0 +1,1 @@
+"""Running a method over many logs in one process, with no database."""

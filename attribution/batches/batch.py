@@ -1,0 +1,176 @@
+"""A plan's samples, made in parallel and handed over in the plan's order."""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import nullcontext
+
+from attribution.batches.ledger import SampleLedger
+from attribution.batches.plan import Plan, Try
+from attribution.labels import Prediction
+from attribution.llm import ModelError
+from attribution.llm.allowance import Allowance, NotAllowed
+from attribution.llm.reply_file import ReplyFile
+from attribution.logs import Log
+from attribution.methods import run_sample
+
+PARALLEL = 4
+
+GRACE_SECONDS = 10.0
+"""How long a run that must stop waits for the replies that are already paid for."""
+
+OUTAGES_IN_A_ROW = 3
+"""One log on which a server always fails must not hold up the rest, but an outage must end it."""
+
+_LOOK_AGAIN_SECONDS = 0.05
+
+Deliver = Callable[[Log, list[Prediction]], None]
+
+
+class Batch:
+    """Runs once. What it cost and why it stopped can be read from it afterwards."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        allowance: Allowance,
+        replies: ReplyFile | None = None,
+        *,
+        parallel: int = PARALLEL,
+        retry_failed: bool = False,
+    ) -> None:
+        if parallel < 1:
+            raise ValueError("The number of parallel calls must be at least 1.")
+        self.plan, self.allowance, self.replies = plan, allowance, replies
+        self._parallel, self._retry_failed = parallel, retry_failed
+        self._waiting = enumerate(plan.tries)
+        self._settled: dict[int, Prediction | None] = {}
+        self._ledgers: list[SampleLedger] = []
+        self._lock, self._stopping = threading.Lock(), threading.Event()
+        self._outages: Counter[str] = Counter()
+        self._error, self._outage = "", ""
+        self._fault: BaseException | None = None
+        self._delivered = 0
+        self.finished = 0
+        self.failures: Counter[str] = Counter()
+        """Of the finished samples, by the kind of their unusable reply."""
+
+    @property
+    def reused(self) -> int:
+        return sum(ledger.reused for ledger in self._ledgers)
+
+    @property
+    def hindrance(self) -> str:
+        """Why some samples were not made, if it was not the user's wish."""
+        return self._error or self.allowance.exhausted or self._outage
+
+    def run(
+        self,
+        deliver: Deliver,
+        watch: Callable[[float], None] = lambda fraction: None,
+        interrupted: Callable[[], None] = lambda: None,
+    ) -> None:
+        """Gives `deliver` each log that has a finished sample, also before a KeyboardInterrupt."""
+        tries = len(self.plan.tries)
+        # Daemons, so that a server that never answers cannot keep the process alive.
+        count = min(self._parallel, tries)
+        workers = [threading.Thread(target=self._work, daemon=True) for _ in range(count)]
+        try:
+            for worker in workers:
+                worker.start()
+            while _any_alive(workers) and not self._stopping.is_set():
+                self._deliver(deliver, only_settled=True)
+                watch(len(self._settled) / tries)
+            self._stop(workers)
+        except KeyboardInterrupt:
+            self._halt()
+            interrupted()
+            try:
+                self._stop(workers)
+            finally:
+                self._deliver(deliver, only_settled=False)
+            raise
+        except BaseException:
+            self._stop(workers)
+            raise
+        self._deliver(deliver, only_settled=False)
+        if self._fault:
+            raise self._fault
+
+    def _halt(self) -> None:
+        self._stopping.set()
+        self.allowance.close()
+
+    def _stop(self, workers: list[threading.Thread]) -> None:
+        self._halt()
+        deadline = time.monotonic() + GRACE_SECONDS
+        while _any_alive(workers) and time.monotonic() < deadline:
+            pass
+
+    def _deliver(self, deliver: Deliver, *, only_settled: bool) -> None:
+        size = self.plan.samples_a_log
+        while self._delivered < len(self.plan.logs):
+            places = range(self._delivered * size, (self._delivered + 1) * size)
+            if only_settled and not all(place in self._settled for place in places):
+                return
+            log = self.plan.logs[self._delivered]
+            self._delivered += 1
+            if samples := [sample for place in places if (sample := self._settled.get(place))]:
+                deliver(log, samples)
+                self.finished += len(samples)
+                self.failures.update(sample.failure for sample in samples if sample.failure)
+
+    def _work(self) -> None:
+        while not self._stopping.is_set():
+            with self._lock:
+                taken = next(self._waiting, None)
+            if taken is None:
+                return
+            place, attempt = taken
+            prediction = None
+            try:
+                prediction = self._sample(attempt)
+            except NotAllowed:
+                pass  # later samples may be stored whole, and need no call
+            except ModelError as error:
+                self._meet(error, attempt)
+            except BaseException as fault:
+                self._fault = self._fault or fault
+                self._halt()
+            self._settled[place] = prediction
+
+    def _sample(self, attempt: Try) -> Prediction:
+        replies, work = self.replies, attempt.work
+        ledger = SampleLedger(work, self.allowance, replies, retry_failed=self._retry_failed)
+        self._ledgers.append(ledger)
+        with replies.holding(work, self._stopping.is_set) if replies else nullcontext():
+            prediction = run_sample(
+                self.plan.method,
+                attempt.log,
+                attempt.model,
+                settings=self.plan.settings,
+                sample=attempt.number,
+                ledger=ledger,
+            )
+        with self._lock:
+            self._outages.pop(attempt.model.name if attempt.model else "", None)
+        return prediction.model_copy(update={"sample": attempt.sample})
+
+    def _meet(self, error: ModelError, attempt: Try) -> None:
+        name = attempt.model.name if attempt.model else ""
+        with self._lock:
+            self._outage = f"{name}: {error}"
+            self._outages[name] += 1
+            # Every sample of one log may fail for that log's sake.
+            if not error.temporary or self._outages[name] >= OUTAGES_IN_A_ROW * self.plan.samples:
+                self._error = self._error or self._outage
+                self._halt()
+
+
+def _any_alive(workers: list[threading.Thread]) -> bool:
+    """Waits a moment if one is, in short turns that Ctrl+C can break."""
+    alive = next((worker for worker in workers if worker.is_alive()), None)
+    if alive:
+        alive.join(_LOOK_AGAIN_SECONDS)
+    return alive is not None

@@ -1,0 +1,100 @@
+"""Runs every method against a real model, and fails unless each gives a valid prediction.
+
+    make real-model MODEL=openai:NAME BASE_URL=http://127.0.0.1:8080/v1
+
+It shows that prompts, schemas and parsing work with a real server, and how the estimate of
+tokens compares with that server's count. It says nothing of how good the model is.
+"""
+
+import sys
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from attribution import RunStopped, attribute, estimate, load_logs
+from attribution.labels import Prediction, Usage
+from attribution.llm import Budget, Model, Question, Reply, connect
+from attribution.llm.model import Shape
+from attribution.logs import Log
+from attribution.methods import METHODS, Method
+
+FIXTURES = Path(__file__).resolve().parents[1] / "fixtures" / "logs.jsonl"
+
+
+class Measured:
+    """A model that keeps our count of each prompt beside the server's."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self.counts: list[tuple[int, int]] = []
+
+    @property
+    def name(self) -> str:
+        return self._model.name
+
+    @property
+    def budget(self) -> Budget:
+        return self._model.budget
+
+    def ask(self, question: Question[Shape]) -> Reply[Shape]:
+        reply = self._model.ask(question)
+        if reply.input_tokens:
+            self.counts.append((question.estimate_tokens(), reply.input_tokens))
+        return reply
+
+
+@click.command()
+@click.option("--model", "name", required=True, help="PROVIDER:NAME")
+@click.option("--base-url", required=True)
+@click.option("--context-tokens", type=int)
+@click.option("--logs", "count", type=click.IntRange(1), help="Only the first few.")
+@click.option("--path", type=click.Path(path_type=Path), default=FIXTURES, help="Other logs.")
+def main(
+    name: str, base_url: str, context_tokens: int | None, count: int | None, path: Path
+) -> None:
+    try:
+        model = connect(name, base_url=base_url, context_tokens=context_tokens)
+        logs = load_logs(path)[:count]
+        methods = [method for method in METHODS.values() if method.needs_model]
+        failed = [method.name for method in methods if not _works(method, logs, model)]
+    except (ValueError, RunStopped) as error:
+        raise click.ClickException(str(error)) from None
+    if failed:
+        sys.exit(f"No valid prediction from: {', '.join(failed)}")
+
+
+def _works(method: Method, logs: list[Log], model: Model) -> bool:
+    measured = Measured(model)
+    cost = estimate(logs, method, measured, samples=1)
+    predictions = attribute(logs, method, measured, samples=1, parallel=1)
+    outcomes = Counter(map(_outcome, logs, predictions))
+    used = sum((prediction.usage or Usage() for prediction in predictions), Usage())
+    click.echo(f"{method.name}: {', '.join(f'{n} {what}' for what, n in outcomes.items())}")
+    click.echo(f"  calls    {used.calls:,}, estimated {cost.calls:,}, at most {cost.most_calls:,}")
+    click.echo(
+        f"  input    {used.input_tokens:,}, estimated {cost.input_tokens:,}, "
+        f"at most {cost.most_input_tokens:,}"
+    )
+    click.echo(f"  output   {used.output_tokens:,}, estimated {cost.output_tokens:,}")
+    if ratios := [ours / theirs for ours, theirs in measured.counts]:
+        click.echo(
+            f"  our count of a prompt over the server's: {min(ratios):.2f} to {max(ratios):.2f}"
+        )
+    return outcomes["valid"] > 0
+
+
+def _outcome(log: Log, prediction: Prediction) -> str:
+    """Valid: it names a step of the log, with a reason."""
+    if prediction.failure:
+        return f"failed as {prediction.failure}"
+    if not prediction.steps:
+        return "blamed no step"
+    inside = [entry for entry in prediction.steps if entry.step in range(len(log.steps))]
+    if not inside:
+        return "outside the log"
+    return "valid" if any(entry.reason for entry in inside) else "without a reason"
+
+
+if __name__ == "__main__":
+    main()
