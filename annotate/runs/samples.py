@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-import orjson
 from django.db.models import QuerySet
+from pydantic_core import from_json  # unlike orjson, it keeps a huge step number whole
 
 from annotate.logs.models import Log
 from annotate.runs.models import Run, Sample
@@ -45,7 +45,7 @@ def each(run: Run, logs: QuerySet[Log] | None = None) -> Iterator[Prediction]:
         for name, number, text in chunk.order_by("log", "number").values_list(
             "log__name", "number", "prediction"
         ):
-            yield Prediction(log=name, sample=number, **orjson.loads(text))
+            yield Prediction(log=name, sample=number, **from_json(text))
 
 
 def by_log(run: Run, logs: QuerySet[Log] | None = None) -> Iterator[tuple[str, list[Prediction]]]:

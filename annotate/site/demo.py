@@ -11,8 +11,10 @@ from annotate.jobs.inline import own_jobs
 from annotate.logs.imports import start_import
 from annotate.logs.models import ImportKind
 from annotate.projects import members, queries, services
-from annotate.projects.models import Role, User
+from annotate.projects.models import Project, Role, User
 from annotate.releases import describing
+from annotate.runs.bringing import bring
+from annotate.runs.ensembles import pool
 from annotate.site.bundle import FIXTURES
 from attribution.formats import InputFile, list_files
 
@@ -20,6 +22,10 @@ _PROJECT = "Sample study"
 _ORIGIN = "The logs are invented, and the marks of A01, A02 and A03 are model-labelled samples."
 _VISITOR = "visitor"
 _FILES = {ImportKind.LOGS: "logs.jsonl", ImportKind.LABELS: "labels.csv"}
+_RUNS = {
+    "Three samples": ("predictions.jsonl", "sampling"),
+    "One guess": ("one-guess.jsonl", "all-at-once"),
+}
 
 
 def load_sample_study() -> None:
@@ -30,12 +36,26 @@ def load_sample_study() -> None:
         _PROJECT, guidelines=(FIXTURES / "guidelines.md").read_text(encoding="utf-8")
     )
     for kind, name in _FILES.items():
-        files = [file for file in list_files([FIXTURES / name]) if isinstance(file, InputFile)]
         with own_jobs():
-            start_import(project, kind, files)
+            start_import(project, kind, _fixture(name))
+    _load_runs(project)
     describing.set_credits(project, by=None, description=_ORIGIN)
     visitor = User.objects.filter(username=_VISITOR).first() or User.objects.create_user(_VISITOR)
     members.add_member(project, visitor, Role.ADMIN, by=None, screened=True)
+
+
+def _load_runs(project: Project) -> None:
+    project.runs.all().delete()  # left by a start that was cut short
+    invented = {"invented": True, "model": "none", "saw_expected_answer": False}
+    for name, (file, method) in _RUNS.items():
+        with own_jobs():
+            bring(project, _fixture(file), by=None, name=name, method=method, **invented)
+    with own_jobs():
+        pool(project, list(project.runs.order_by("pk")), name="Both, pooled", by=None)
+
+
+def _fixture(name: str) -> list[InputFile]:
+    return [file for file in list_files([FIXTURES / name]) if isinstance(file, InputFile)]
 
 
 def context(request: HttpRequest) -> dict[str, bool]:

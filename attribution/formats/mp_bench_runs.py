@@ -37,7 +37,11 @@ class Result:
 
 
 def is_result(document: Document) -> bool:
-    return any("failure_attribution" in fields for fields in document.sampled_objects())
+    """By its field, or by its place: there, a file that has lost its fields must not pass."""
+    origin = document.origin
+    return any("failure_attribution" in fields for fields in document.sampled_objects()) or bool(
+        origin.suffix == ".json" and origin.stem.isdecimal() and _SEED.match(origin.name)
+    )
 
 
 def is_entry(document: Document) -> bool:
@@ -66,7 +70,7 @@ def is_beside_a_run(document: Document) -> bool:
 
 def read_result(document: Document) -> Result:
     origin, fields = document.origin, fields_of(_only_value(document), "a result")
-    entries = fields["failure_attribution"]
+    entries = fields.get("failure_attribution")
     if not isinstance(entries, list | dict):
         raise Refusal(f'"failure_attribution" must be a list of steps, not {shown(entries)}')
     ours = [
@@ -125,7 +129,8 @@ def _only_value(document: Document) -> Any:
     for record in document.sample:
         if isinstance(record, Refusal):
             raise record
-    first, *others = (record for record in document.sample if isinstance(record, Record))
-    if others:
-        raise Refusal("holds several JSON values; a result of MP-Bench is one object a file")
-    return first.value
+    values = [record.value for record in document.sample if isinstance(record, Record)]
+    if len(values) != 1:
+        found = "holds several JSON values" if values else "is empty"
+        raise Refusal(f"{found}; a result of MP-Bench is one object a file")
+    return values[0]

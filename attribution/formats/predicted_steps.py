@@ -8,8 +8,6 @@ from attribution.formats.problems import Refusal, quoted
 from attribution.formats.spelling import says_nothing, whole_number
 from attribution.labels import PredictedStep
 
-_FAR_OUTSIDE = 2**53
-
 
 def predicted_steps(entries: Iterable[Any], note: Note) -> tuple[PredictedStep, ...]:
     return tuple(step for entry in entries if (step := _step(entry, note)))
@@ -30,8 +28,6 @@ def _step(entry: Any, note: Note) -> PredictedStep | None:
     except Refusal:
         readable = {name: value for name, value in fields.items() if _fits(name, value, note)}
         step = build(PredictedStep, {**readable, "step": None}, note)
-    if number is not None:  # it is impossible either way, but this much can be stored
-        number = max(-_FAR_OUTSIDE, min(number, _FAR_OUTSIDE))
     return step.model_copy(update={"step": number})
 
 

@@ -127,8 +127,8 @@ class _RunReader:
         if result.task is None or result.steps is None:
             return self._named(name, file)
         alike = self._by_content.get((result.task.strip(), result.steps), [])
-        if name in self._logs and self._logs[name].steps == result.steps:
-            return name if name in alike or not alike else self._one_of(alike, name)
+        if name in alike:
+            return name
         return self._one_of(alike, name) if alike else None
 
     def _one_of(self, alike: list[str], name: str) -> str:

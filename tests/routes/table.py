@@ -23,6 +23,8 @@ class Route:
     """For each method, the roles whose request succeeds."""
     body: dict | Callable = field(default_factory=dict)
     """What is sent, or a function that makes it from the study."""
+    files: Callable | None = None
+    """For a POST that is an upload: makes its files."""
     reveals: dict = field(default_factory=dict)
     """For each method, the roles who are shown results."""
     shows: tuple = tuple(VOTES)

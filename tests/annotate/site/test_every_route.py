@@ -77,6 +77,8 @@ def send(study, role, name, method, url):
         body = body(study) if callable(body) else body
         if method == "GET":
             reply = client.get(url, {"start": 0, "count": 9, "whole": "true"})
+        elif method == "POST" and ROUTES[name].files:
+            reply = client.post(url, {**body, "files": ROUTES[name].files()})
         elif (name, method) == ("api-imports", "POST"):
             upload = SimpleUploadedFile("new.jsonl", lines(a_log("new")).encode())
             reply = client.post(url, {"files": upload})
