@@ -23,10 +23,12 @@ _COMMANDS = {
     "agreement": "agreement",
     "merge": "merge",
     "export": "export",
+    "export-model-labels": "export_model_labels",
     "release": "release",
     "convert": "convert",
     "attribute": "attribute",
     "score": "score",
+    "leaderboard": "leaderboard",
 }
 
 

@@ -10,7 +10,7 @@ import click
 
 from annotate.site.commands.arguments import INPUT_PATH
 from annotate.site.commands.reporting import harmless, report
-from annotate.site.commands.tables import print_scores
+from annotate.site.commands.score_tables import print_scores
 from attribution.formats import InputFile, Limits, Problem, list_files, read_gold, read_predictions
 from attribution.formats.problems import error, warning
 from attribution.labels import Prediction

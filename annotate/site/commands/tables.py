@@ -1,4 +1,4 @@
-"""Scores and agreement as tables that stay whole at 80 columns and in a pipe."""
+"""Tables that stay whole at 80 columns and in a pipe, and agreement set out in them."""
 
 import math
 from collections.abc import Callable, Iterable, Mapping
@@ -12,10 +12,7 @@ from annotate.site.commands.reporting import harmless
 from attribution.agreement import Agreement
 from attribution.agreement.glossary import OF_A_PAIR, OF_EVERYONE
 from attribution.counting import counted
-from attribution.scoring import Score, ScoreReport, measures
 from attribution.values import Statistic
-
-__all__ = ["print_agreement", "print_scores"]
 
 Style = Callable[[float], str]
 
@@ -25,53 +22,8 @@ _decimal: Style = "{:.3f}".format
 _percent: Style = "{:.1%}".format
 
 
-def print_scores(report: ScoreReport) -> None:
-    page = _Page()
-    split = "" if report.split is None else f' of split "{report.split}"'
-    against = "the annotators' votes" if report.gold == "votes" else "the logs' own references"
-    page.say(f"Scores on {counted(report.logs, 'log')}{split}, against {against}.")
-    page.say_left_out(report.left_out)
-    for run in report.runs:
-        if run.mismatch:
-            page.say(f"WARNING: {run.name}: {run.mismatch}", style="bold red")
-
-    def compare(columns: list[str], cells: Callable[[Score], Iterable[str]]) -> None:
-        table = _table(*columns)
-        for run in report.runs:
-            table.add_row(harmless(run.name), *cells(run))
-        for baseline in report.baselines:
-            table.add_row(f"baseline: {baseline.name}", *cells(baseline), style="dim")
-        page.show(table)
-
-    def compare_on(metric: str, title: str, style: Style) -> None:
-        compare(
-            [title, "score", "95% interval"], lambda row: page.cells(row.metrics[metric], style)
-        )
-
-    compare_on(measures.NDCG, f"{measures.NDCG} ({report.gain} gain)", _decimal)
-    compare_on(measures.VOTE_NDCG, measures.VOTE_NDCG, _decimal)
-    compare_on(measures.STEP_ACCURACY, "Step accuracy", _percent)
-    compare_on(measures.AGENT_ACCURACY, "Agent accuracy", _percent)
-    within = measures.STEP_ACCURACY_WITHIN
-    compare(
-        ["Step accuracy within (intervals: --json)", *(f"±{distance}" for distance in within)],
-        lambda row: [page.value(row.metrics[metric], _percent) for metric in within.values()],
-    )
-
-    coverage = _table("Coverage of the logs", "with a\nusable step", "with several\nsamples")
-    for run in report.runs:
-        usable = f"{run.predicted:,} of {run.logs:,}"
-        coverage.add_row(harmless(run.name), usable, f"{run.coverage.pooled_logs:,}")
-    page.show(coverage)
-    page.finish(
-        report.logs,
-        "A log with no prediction scores 0. The baselines read nothing, but they rank five steps: "
-        "compare a run that names only one on accuracy, not on nDCG.",
-    )
-
-
 def print_agreement(agreement: Agreement, charts: Iterable[Chart] = (), filters: str = "") -> None:
-    page = _Page()
+    page = Page()
     page.say(
         f"Agreement on {counted(agreement.steps, 'step')} of {counted(agreement.logs, 'log')} "
         "with at least two annotations."
@@ -80,7 +32,7 @@ def print_agreement(agreement: Agreement, charts: Iterable[Chart] = (), filters:
         page.say(f"Filters: {filters}.")
     page.say_left_out(agreement.left_out)
 
-    overall = _table("All annotators", "value", "95% interval")
+    overall = new_table("All annotators", "value", "95% interval")
     for key, term in OF_EVERYONE.items():
         style = _percent if term.share else _decimal
         overall.add_row(term.name, *page.cells(getattr(agreement, key), style))
@@ -88,7 +40,7 @@ def print_agreement(agreement: Agreement, charts: Iterable[Chart] = (), filters:
     for term in OF_EVERYONE.values():
         page.say(f"{term.name}: {term.reading}", style="dim")
 
-    pairs = _table("Pair", "logs", "Disagreement", "Jaccard distance", "Cohen's kappa")
+    pairs = new_table("Pair", "logs", "Disagreement", "Jaccard distance", "Cohen's kappa")
     pairs.show_lines = True
     for pair in agreement.pairs:
         statistics = (pair.disagreement, pair.jaccard_distance, pair.cohen_kappa)
@@ -109,8 +61,8 @@ def print_agreement(agreement: Agreement, charts: Iterable[Chart] = (), filters:
     )
 
 
-def _print_chart(page: "_Page", chart: Chart) -> None:
-    table = _table(chart.title, "measure", "value", "95% interval")
+def _print_chart(page: "Page", chart: Chart) -> None:
+    table = new_table(chart.title, "measure", "value", "95% interval")
     for row in chart.rows:
         label = f"{harmless(row.label)} ({row.tally})" if row.tally else harmless(row.label)
         cells = [
@@ -124,7 +76,7 @@ def _print_chart(page: "_Page", chart: Chart) -> None:
     page.say(f"{chart.reading if chart.rows else chart.title + '.'} {chart.basis}", style="dim")
 
 
-class _Page:
+class Page:
     """Standard output, with footnotes for the numbers that need one."""
 
     def __init__(self) -> None:
@@ -177,7 +129,7 @@ class _Page:
         return f"[{self._footnotes.setdefault(text, len(self._footnotes) + 1)}]"
 
 
-def _table(names: str, *numbers: str) -> Table:
+def new_table(names: str, *numbers: str) -> Table:
     """Long names fold onto more lines, so that no name and no number is ever cut."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     table.add_column(names, overflow="fold")

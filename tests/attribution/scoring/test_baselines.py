@@ -66,5 +66,5 @@ def test_the_commonest_baseline_equals_refitting_without_each_log(cases):
         positions = Counter(step for _, targets in others for step in targets)
         agents = Counter(name for names, targets in others for name in {names[t] for t in targets})
         top, *rest = sorted(range(len(speakers)), key=positions.__getitem__, reverse=True)
-        run.append(said(str(number), (top, max(sorted(agents), key=agents.get)), *rest))
+        run.append(said(str(number), (top, max(sorted(agents), key=agents.get)), *rest[:4]))
     assert baseline(COMMONEST, gold).metrics == score(gold, {"run": run}).runs[0].metrics
