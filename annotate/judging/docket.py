@@ -1,7 +1,7 @@
 """A run's cases as they are now, each with the verdict that it has, if any."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
@@ -29,6 +29,12 @@ class Entry:
     inputs: str
     verdict: Verdict | None
     judged_before: bool
+    elsewhere: Verdict | None
+    """From another run that gave the same texts, as an ensemble's members may."""
+
+    @property
+    def due(self) -> bool:
+        return self.standing in ("waiting", "out_of_date")
 
     @property
     def standing(self) -> Standing:
@@ -53,14 +59,13 @@ def entries(
         log_ids, tries = dict(rows.values_list("name", "pk")), dict(samples.by_log(run, rows))
         stored = models.Verdict.objects.filter(log__in=log_ids.values(), judge=judge)
         own = list(stored.filter(run=run))
-        # Another run may have given the same texts, as an ensemble's members do.
-        known = {row.inputs: row.content for row in (*own, *stored.filter(failed=False))}
+        known, others = _by_inputs(own), _by_inputs(stored.filter(failed=False).exclude(run=run))
         judged = {(row.log_id, row.step) for row in own if not row.failed}
         for log in chunk:
             for case in cases_of(log, tries.get(log.id, [])):
                 log_id, inputs = log_ids[log.id], _inputs(case, judge)
-                verdict = Verdict.model_validate_json(known[inputs]) if inputs in known else None
-                yield Entry(log_id, case, inputs, verdict, (log_id, case.step) in judged)
+                before = (log_id, case.step) in judged
+                yield Entry(log_id, case, inputs, known.get(inputs), before, others.get(inputs))
 
 
 def keep(run: Run, judge: str, entry: Entry, verdict: Verdict) -> None:
@@ -74,6 +79,10 @@ def keep(run: Run, judge: str, entry: Entry, verdict: Verdict) -> None:
         content=verdict.model_dump_json(),
     )
     models.Verdict.objects.bulk_create([row], ignore_conflicts=True)
+
+
+def _by_inputs(rows: Iterable[models.Verdict]) -> dict[str, Verdict]:
+    return {row.inputs: Verdict.model_validate_json(row.content) for row in rows}
 
 
 def _inputs(case: Case, judge: str) -> str:

@@ -17,12 +17,14 @@ class Judging(models.Model):
     run = models.OneToOneField(Run, models.CASCADE, primary_key=True, related_name="judging")
     judge = models.TextField()
     round = models.PositiveIntegerField(default=0, help_text="Rises with each start.")
+    turn = models.PositiveIntegerField(default=0, help_text="Rises with each job.")
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     ending = models.CharField(max_length=12, choices=Ending, blank=True)
     budget = models.PositiveBigIntegerField(help_text="In tokens, for this round.")
     spent = models.PositiveBigIntegerField(default=0)
-    calls = models.PositiveIntegerField(default=0)
-    planned = models.PositiveIntegerField(default=0, help_text="The calls in its estimate.")
+    done = models.PositiveIntegerField(default=0)
+    total = models.PositiveIntegerField(null=True, help_text="Null until the steps are counted.")
+    unanswered = models.PositiveSmallIntegerField(default=0, help_text="Calls, in a row.")
     past_log = models.PositiveBigIntegerField(default=0, help_text="Logs up to it are done.")
 
     @property
@@ -31,7 +33,7 @@ class Judging(models.Model):
         if self.job and not self.job.finished:
             if self.ending == Ending.CANCELLED:
                 return "cancelling"
-            return "running" if self.calls or self.job.state == JobState.RUNNING else "queued"
+            return "running" if self.done or self.job.state == JobState.RUNNING else "queued"
         return self.ending or "failed"
 
     @property

@@ -1,0 +1,1 @@
+"""People plus models: a run labels the logs that people have not reached, or picks theirs."""

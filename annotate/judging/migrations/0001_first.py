@@ -30,6 +30,7 @@ class Migration(migrations.Migration):
                     "round",
                     models.PositiveIntegerField(default=0, help_text="Rises with each start."),
                 ),
+                ("turn", models.PositiveIntegerField(default=0, help_text="Rises with each job.")),
                 (
                     "ending",
                     models.CharField(
@@ -44,10 +45,16 @@ class Migration(migrations.Migration):
                 ),
                 ("budget", models.PositiveBigIntegerField(help_text="In tokens, for this round.")),
                 ("spent", models.PositiveBigIntegerField(default=0)),
-                ("calls", models.PositiveIntegerField(default=0)),
+                ("done", models.PositiveIntegerField(default=0)),
                 (
-                    "planned",
-                    models.PositiveIntegerField(default=0, help_text="The calls in its estimate."),
+                    "total",
+                    models.PositiveIntegerField(
+                        help_text="Null until the steps are counted.", null=True
+                    ),
+                ),
+                (
+                    "unanswered",
+                    models.PositiveSmallIntegerField(default=0, help_text="Calls, in a row."),
                 ),
                 (
                     "past_log",

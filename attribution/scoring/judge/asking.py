@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, WithJsonSchema, create_model
 
@@ -34,10 +34,16 @@ class Verdict(Value):
 
     scores: dict[Aspect, int] = {}
     rationale: str = ""
-    failure: Failure | None = None
+    failure: Failure | Literal["no_reply"] | None = None
     shortened: bool = False
     """The judge saw the task or the steps with parts left out."""
     usage: Usage = Usage()
+
+    @property
+    def why_missing(self) -> str:
+        if isinstance(self.failure, Failure):
+            return self.failure.describe()
+        return "the model’s server gave no reply" if self.failure else ""
 
 
 def judge(case: Case, model: Model) -> Verdict:
