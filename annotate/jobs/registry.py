@@ -23,16 +23,24 @@ class Queue(StrEnum):
 class Kind:
     handler: Callable[..., Any]
     queue: Queue
+    keep: bool = True
+    on_failure: Callable[..., None] | None = None
 
 
 _kinds: dict[str, Kind] = {}
 
 
-def job(name: str, queue: Queue) -> Callable[[Handler], Handler]:
-    """Register a handler. It gets a progress callback first, and must be safe to run twice."""
+def job(
+    name: str, queue: Queue, *, keep: bool = True, on_failure: Callable[..., None] | None = None
+) -> Callable[[Handler], Handler]:
+    """Register a handler. It gets a progress callback first, and must be safe to run twice.
+
+    Without `keep`, the job's row goes once it is done. `on_failure` gets the error and the
+    arguments, in the transaction in which the job fails for good.
+    """
 
     def register(handler: Handler) -> Handler:
-        _kinds[name] = Kind(handler, queue)
+        _kinds[name] = Kind(handler, queue, keep, on_failure)
         return handler
 
     return register
@@ -41,6 +49,17 @@ def job(name: str, queue: Queue) -> Callable[[Handler], Handler]:
 def kind(name: str) -> Kind:
     _discover()
     return _kinds[name]
+
+
+def on_failure(name: str) -> Callable[..., None] | None:
+    """A job may have failed because this version does not know its kind."""
+    _discover()
+    return _kinds[name].on_failure if name in _kinds else None
+
+
+def names_on(queue: Queue) -> list[str]:
+    _discover()
+    return [name for name, kind in _kinds.items() if kind.queue is queue]
 
 
 @cache

@@ -50,7 +50,7 @@ def run(job_id: int, watch: Progress | None = None, *, early: bool = False) -> b
         if isinstance(interruption, KeyboardInterrupt):
             raise
     except Refusal as refusal:
-        _finish(job, JobState.FAILED, error=refusal.message)
+        _fail(job, refusal.message)
     except TryLater as fault:
         _retry(job, str(fault))
     except Exception as error:
@@ -58,7 +58,7 @@ def run(job_id: int, watch: Progress | None = None, *, early: bool = False) -> b
         cause = error.strerror if isinstance(error, OSError) else None
         _retry(job, f"{cause or 'An unexpected fault'}. The server's log has the details.")
     else:
-        _finish(job, JobState.DONE, result=result, progress=1, error="")
+        _finish(job, result)
     finally:
         _under_way.discard(job)
     return True
@@ -66,6 +66,12 @@ def run(job_id: int, watch: Progress | None = None, *, early: bool = False) -> b
 
 def busy() -> bool:
     return bool(_under_way)
+
+
+def busy_threads(queue: registry.Queue) -> int:
+    """In this process."""
+    kinds = registry.names_on(queue)
+    return sum(job.kind in kinds for job in list(_under_way))
 
 
 def abandon() -> None:
@@ -80,11 +86,8 @@ def reclaim_lapsed() -> None:
     lapsed = Job.objects.filter(state=JobState.RUNNING, leased_until__lt=now)
     if lapsed.exists():
         lapsed.filter(attempts__lt=MAX_ATTEMPTS).update(state=JobState.QUEUED, wake_at=now)
-        lapsed.filter(attempts__gte=MAX_ATTEMPTS).update(
-            state=JobState.FAILED,
-            finished_at=now,
-            error=f"Its worker stopped before it finished, {MAX_ATTEMPTS} times.",
-        )
+        for job in lapsed.filter(attempts__gte=MAX_ATTEMPTS):
+            _fail(job, f"Its worker stopped before it finished, {MAX_ATTEMPTS} times.")
 
 
 def _claim(job_id: int, early: bool) -> Job | None:
@@ -118,13 +121,24 @@ def _hand_back(job: Job) -> None:
     _held(job).update(state=JobState.QUEUED, attempts=F("attempts") - 1, wake_at=timezone.now())
 
 
-def _finish(job: Job, state: JobState, **fields: object) -> None:
-    _held(job).update(state=state, finished_at=timezone.now(), **fields)
+def _finish(job: Job, result: object) -> None:
+    if registry.kind(job.kind).keep:
+        now = timezone.now()
+        _held(job).update(state=JobState.DONE, finished_at=now, result=result, progress=1, error="")
+    else:
+        _held(job).delete()
+
+
+def _fail(job: Job, error: str) -> None:
+    with transaction.atomic():
+        failed = _held(job).update(state=JobState.FAILED, finished_at=timezone.now(), error=error)
+        if failed and (on_failure := registry.on_failure(job.kind)):
+            on_failure(error, **job.arguments)
 
 
 def _retry(job: Job, error: str) -> None:
     if job.attempts >= MAX_ATTEMPTS:
-        _finish(job, JobState.FAILED, error=error)
+        _fail(job, error)
     else:
         due_at = timezone.now() + _RETRY_AFTER * job.attempts**2
         _held(job).update(state=JobState.QUEUED, error=error, due_at=due_at, wake_at=due_at)

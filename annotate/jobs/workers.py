@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from django.conf import settings
 from django.db import Error, close_old_connections, connection
 from django.utils import timezone
 
@@ -16,7 +17,7 @@ from annotate.jobs import broker, running, sweeper
 from annotate.jobs.models import Job, JobState
 from annotate.jobs.registry import Queue
 
-_THREADS = {Queue.QUICK: 2, Queue.BULK: 2, Queue.MODELS: 2}
+_THREADS = {Queue.QUICK: 2, Queue.BULK: 2, Queue.MODELS: settings.MODEL_THREADS}
 _SWEEP_SECONDS = 0.5
 _GRACE_SECONDS = 3
 
@@ -81,6 +82,7 @@ def _keep_sweeping() -> None:
         try:
             close_old_connections()
             sweeper.sweep()
+            sweeper.call_for_work(Queue.MODELS, _THREADS[Queue.MODELS])
         except Error as error:
             logger.warning("The database is not answering (%s)", type(error).__name__)
             running.stopping.wait(5)

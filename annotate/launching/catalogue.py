@@ -1,4 +1,4 @@
-"""The models on offer. Only the operator names a server, since the keys go to whichever is named."""
+"""The models on offer. Only the operator names a server, since the keys are sent to it."""
 
 from django.conf import settings
 

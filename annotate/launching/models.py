@@ -4,6 +4,8 @@ from annotate.jobs.models import Job
 from annotate.logs.models import Log
 from annotate.runs.models import Run
 
+LARGEST_BUDGET = 10**12
+
 
 class Stop(models.TextChoices):
     CANCELLED = "cancelled"
@@ -20,7 +22,7 @@ class Launch(models.Model):
     estimate = models.JSONField()
     budget_tokens = models.PositiveBigIntegerField()
     budget_calls = models.PositiveBigIntegerField(null=True)
-    stop = models.CharField(max_length=10, choices=Stop, blank=True, help_text="The last one.")
+    stop = models.CharField(max_length=10, choices=Stop, blank=True, help_text="While stopped.")
     only_retries = models.BooleanField(default=False)
 
     # Each rises in the transaction that stores a reply, so that no call has to add them all up.

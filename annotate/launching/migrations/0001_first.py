@@ -39,7 +39,7 @@ class Migration(migrations.Migration):
                             ("budget", "Budget"),
                             ("error", "Error"),
                         ],
-                        help_text="The last one.",
+                        help_text="While stopped.",
                         max_length=10,
                     ),
                 ),

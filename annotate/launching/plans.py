@@ -1,0 +1,115 @@
+"""What a run is to do: as someone asks for it, and as its record says."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from django.db.models import QuerySet
+
+from annotate.launching import catalogue
+from annotate.logs.models import Log
+from annotate.projects.models import Project
+from annotate.projects.queries import offered_categories
+from annotate.refusals import Conflict, Invalid
+from annotate.runs import bases
+from annotate.runs.models import Run
+from annotate.runs.services import known_split
+from attribution.llm import Model
+from attribution.methods import METHODS, Method, Settings
+from attribution.methods.settings import View
+from attribution.values import Value
+
+MOST_SAMPLES = 100
+
+Which = Literal["all", "answered", "unlabelled"]
+WHICH: dict[Which, str] = {
+    "all": "All logs",
+    "answered": "Only those with an answer to score against",
+    "unlabelled": "Only those that people have not labelled",
+}
+
+
+class Wish(Value):
+    """What a form or a request says."""
+
+    method: str
+    models: tuple[str, ...] = ()
+    samples: int | None = None
+    split: str = ""
+    logs: Which = "all"
+    against: str = ""
+    temperature: float | None = None
+    view: View = "full"
+    show_expected_answer: bool = False
+
+
+@dataclass(frozen=True)
+class Recipe:
+    method: Method
+    models: tuple[Model, ...]
+    settings: Settings
+
+    def model_for(self, number: int) -> Model | None:
+        """They take turns, so that a log's first few samples are an ensemble too."""
+        return self.models[number % len(self.models)] if self.models else None
+
+
+@dataclass(frozen=True)
+class Plan:
+    recipe: Recipe
+    samples: int
+    """For each log and model."""
+    split: str
+    basis: bases.Basis
+    which: Which
+
+    @property
+    def samples_a_log(self) -> int:
+        return self.samples * (len(self.recipe.models) or 1)
+
+    def logs(self) -> QuerySet[Log]:
+        if self.which == "answered":
+            return self.basis.logs(self.split)
+        logs = bases.logs_in(self.basis.project, self.split)
+        return logs.filter(submitted=0) if self.which == "unlabelled" else logs
+
+
+def plan_of(project: Project, wish: Wish) -> Plan:
+    if (method := METHODS.get(wish.method)) is None:
+        raise Invalid("method", f"The methods are: {', '.join(METHODS)}.")
+    names = dict.fromkeys(wish.models) if method.needs_model else {}
+    if method.needs_model and not names:
+        offered = ", ".join(catalogue.offered())
+        raise Invalid("models", f"Choose from: {offered}." if offered else catalogue.NO_MODELS)
+    settings = Settings(
+        view=wish.view,
+        show_expected_answer=wish.show_expected_answer,
+        temperature=wish.temperature,
+        categories=tuple(offered_categories(project).values_list("name", flat=True)),
+    )
+    models = tuple(catalogue.connected(name, "models") for name in names)
+    plan = Plan(
+        Recipe(method, models, method.checked(settings)),
+        samples=wish.samples or method.default_samples,
+        split=known_split(project, wish.split),
+        basis=bases.named(project, wish.against) if wish.against else bases.offered(project)[0],
+        which=wish.logs,
+    )
+    if not plan.logs().exists():
+        raise Invalid("logs", "No log fits this choice, so there would be nothing to ask.")
+    return plan
+
+
+def recipe_of(run: Run) -> Recipe:
+    """As it was when the run began, or else a refusal."""
+    method = METHODS.get(run.method)
+    if method is None or method.prompt_version != run.prompt_version:
+        raise Conflict(
+            f"The prompts of {run.method} have changed since this run began, so its samples "
+            "would not be alike. Make a new run.",
+            code="prompts_changed",
+        )
+    names = run.launch.model_names
+    if gone := [name for name in names if name not in catalogue.offered()]:
+        raise Conflict(f"The operator no longer offers {gone[0]}.", code="no_model")
+    chosen = {name: value for name, value in run.settings.items() if name in Settings.model_fields}
+    return Recipe(method, tuple(map(catalogue.connected, names)), Settings(**chosen))

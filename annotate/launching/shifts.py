@@ -1,0 +1,119 @@
+"""Sharing a run's samples among the workers.
+
+A run keeps one job waiting. Whichever thread takes that job queues the next, so the run spreads to
+every free thread of every worker, yet any other job has at most one of its jobs ahead of it.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+
+from annotate.jobs.models import JobState
+from annotate.jobs.services import enqueue
+from annotate.launching.models import Launch, Shift, Stop, Try
+from annotate.runs import samples
+from annotate.runs.models import Run, RunState
+from annotate.runs.services import set_state
+from attribution.labels import Prediction
+
+RETRIED = "The failed samples were tried again. The rest of the run has not been made."
+
+
+class ShiftOver(Exception):
+    """Ends a shift from inside a method. Its replies are stored, so nothing is lost."""
+
+
+@contextmanager
+def locked(run_id: int) -> Iterator[Launch]:
+    """The run's launch as it is now, in a transaction."""
+    with transaction.atomic():
+        list(Run.objects.select_for_update().filter(pk=run_id).values_list("pk"))
+        launch = Launch.objects.select_related("run__project").filter(pk=run_id).first()
+        if launch is None:
+            raise ShiftOver
+        yield launch
+
+
+def is_working(launch: Launch) -> bool:
+    project = launch.run.project
+    return launch.run.state == RunState.WORKING and not (project.archived or project.deleted)
+
+
+def stop(launch: Launch, why: Stop, trouble: str) -> None:
+    """Hold the lock. The first reason stands."""
+    if launch.run.state == RunState.WORKING:
+        launch.stop = why
+        launch.save(update_fields=["stop"])
+        set_state(launch.run, RunState.STOPPED, trouble)
+
+
+def add(run: Run) -> None:
+    shift = Shift.objects.create(run=run)
+    shift.job = enqueue("launching.shift", shift_id=shift.pk)
+    shift.save(update_fields=["job"])
+
+
+def claim(shift: Shift) -> Try | None:
+    """The sample that the shift had before a crash, or else the next that nobody has."""
+    with locked(shift.run_id) as launch:
+        _count_lost_call(shift)
+        if not is_working(launch):
+            return None
+        free = _wanted(launch).filter(shift=None).order_by("setbacks", "log", "number")
+        mine = shift.tries.first() or free.first()
+        if mine is None:
+            return None
+        if mine.more:
+            launch.run.tries.create(log_id=mine.log_id, number=mine.number + 1, more=mine.more - 1)
+        mine.shift, mine.more = shift, 0
+        mine.save(update_fields=["shift", "more"])
+        _keep_one_waiting(launch)
+        return mine
+
+
+def deliver(made: Try, prediction: Prediction) -> None:
+    """If the run has stopped meanwhile, resuming makes the sample again from its stored replies."""
+    with locked(made.run_id) as launch:
+        if is_working(launch) and Try.objects.filter(pk=made.pk).delete()[0]:
+            samples.store(launch.run, [(made.log_id, prediction)])
+
+
+def end(shift: Shift, error: str = "", *, died: bool = False) -> None:
+    """Give up the shift's sample, and leave the run stopped, finished or to a later shift."""
+    with locked(shift.run_id) as launch:
+        if died:
+            _count_lost_call(shift)
+        if error:
+            # It goes to the back, so that one log that upsets a server cannot bar all the rest.
+            shift.tries.update(setbacks=F("setbacks") + 1)
+            stop(launch, Stop.ERROR, error)
+        Shift.objects.filter(pk=shift.pk).delete()
+        run = launch.run
+        if not is_working(launch):
+            gone = "deleted" if run.project.deleted else "archived"
+            stop(launch, Stop.CANCELLED, f"The project was {gone}.")
+        elif _wanted(launch).exists():
+            _keep_one_waiting(launch)
+        elif run.tries.exists():
+            set_state(run, RunState.STOPPED, RETRIED)
+        else:
+            set_state(run, RunState.READY)
+
+
+def _wanted(launch: Launch) -> QuerySet[Try]:
+    tries = launch.run.tries
+    return tries.filter(again=True) if launch.only_retries else tries.all()
+
+
+def _keep_one_waiting(launch: Launch) -> None:
+    # A job that waits to be retried counts, so that a lasting fault breeds no more jobs.
+    waiting = launch.run.shifts.filter(job__state=JobState.QUEUED)
+    if not waiting.exists() and _wanted(launch).filter(shift=None).exists():
+        add(launch.run)
+
+
+def _count_lost_call(shift: Shift) -> None:
+    if Shift.objects.filter(pk=shift.pk, reserved__gt=0).update(reserved=None):
+        Launch.objects.filter(pk=shift.run_id).update(lost_calls=F("lost_calls") + 1)

@@ -1,0 +1,79 @@
+"""One shift: making samples until none is left, the run stops, or another job needs the thread."""
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+
+from annotate.jobs.queries import waiting_on
+from annotate.jobs.registry import Queue
+from annotate.jobs.running import Progress
+from annotate.launching import plans, shifts
+from annotate.launching.ledger import DatabaseLedger
+from annotate.launching.models import Launch, Shift
+from annotate.logs import storage
+from annotate.logs.models import Log
+from annotate.refusals import Refusal
+from attribution.llm import ModelError
+from attribution.methods import run_sample
+
+SHORTEST_SHIFT_SECONDS = 1.0
+
+
+@dataclass
+class _Watch:
+    shift: Shift
+    progress: Progress
+    since: float | None = None
+    """Its first call. Time spent on stored replies does not count, so every shift gets on."""
+
+    def check_in(self) -> None:
+        self.progress(0)
+        launch = Launch.objects.select_related("run__project").filter(pk=self.shift.run_id).first()
+        if launch is None or not shifts.is_working(launch):
+            raise shifts.ShiftOver
+        if self.since is None:
+            self.since = time.monotonic()
+        elif time.monotonic() - self.since >= SHORTEST_SHIFT_SECONDS:
+            own = launch.run.shifts.values("job")
+            if waiting_on(Queue.MODELS).exclude(pk__in=own).exists():
+                raise shifts.ShiftOver
+
+
+def work(shift_id: int, progress: Progress) -> None:
+    if (shift := Shift.objects.filter(pk=shift_id).first()) is None:
+        return
+    error = ""
+    try:
+        _make_samples(shift, progress)
+    except shifts.ShiftOver:
+        pass
+    except Refusal as refusal:
+        error = refusal.message
+    except ModelError as fault:  # the SDK has retried already, so the job does not
+        error = f"{fault} That may pass; resume the run then." if fault.temporary else str(fault)
+    with suppress(shifts.ShiftOver):
+        shifts.end(shift, error)
+
+
+def give_up(error: str, shift_id: int) -> None:
+    """The shift's job has failed for good."""
+    if shift := Shift.objects.filter(pk=shift_id).first():
+        with suppress(shifts.ShiftOver):
+            shifts.end(shift, f"One of the run’s jobs failed. {error}", died=True)
+
+
+def _make_samples(shift: Shift, progress: Progress) -> None:
+    watch, recipe = _Watch(shift, progress), None
+    while sample := shifts.claim(shift):
+        progress(0)
+        recipe = recipe or plans.recipe_of(shift.run)
+        for log in storage.load(list(Log.objects.filter(pk=sample.log_id))):
+            prediction = run_sample(
+                recipe.method,
+                log,
+                recipe.model_for(sample.number),
+                settings=recipe.settings,
+                sample=sample.number,
+                ledger=DatabaseLedger(shift, sample, watch.check_in),
+            )
+            shifts.deliver(sample, prediction)
