@@ -1,7 +1,7 @@
 """Findings, in the words and the shapes of the agreement page's charts."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from annotate.agreement import display
 from annotate.agreement.pictures.chart import Chart, Measure, Number, Row
@@ -9,24 +9,26 @@ from attribution.comparison.findings import Finding, Group
 
 
 @dataclass(frozen=True)
-class Signed(Measure):
-    drawn: bool = False
+class Figure(Measure):
+    """Two with one name are one series, however each is written."""
+
+    form: str = field(default=".1%", compare=False)
 
     def write(self, value: float) -> str:
-        written = f"{value:+.1%}" if self.share else f"{value:+.1f}"
-        return written.replace("-", "−") if written.strip("+-0.%") else written[1:]
+        written = format(value, self.form)
+        return written.replace("-", "−") if written.strip("+-0.%") else written.lstrip("+-")
 
 
-@dataclass(frozen=True)
-class Score(Measure):
-    def write(self, value: float) -> str:
-        return f"{value:.3f}"
+def _signed(name: str, form: str = ".1%") -> Figure:
+    return Figure(name, drawn=False, form=f"+{form}")
 
 
-@dataclass(frozen=True)
-class SignedScore(Signed):
-    def write(self, value: float) -> str:
-        return f"{value:+.3f}".replace("-", "−") if round(value, 3) else "0.000"
+def _parity(form: str) -> dict[str, Measure]:
+    return {
+        "run": Figure("The run", form=form),
+        "people": Figure("A held-out annotator", form=form),
+        "difference": _signed("Run less annotator", form),
+    }
 
 
 @dataclass(frozen=True)
@@ -38,15 +40,7 @@ class Look:
 
 _RECALL = {"recall": Measure("Found"), "chance": Measure("By chance")}
 LOOKS = {
-    "parity": Look(
-        "Human parity",
-        {
-            "run": Score("The run"),
-            "people": Score("A held-out annotator"),
-            "difference": SignedScore("Run less annotator"),
-        },
-        {},
-    ),
+    "parity": Look("Human parity", _parity(".1%"), {}),
     "recall": Look("Recall", _RECALL, {}),
     "consensus": Look("Recall by consensus", _RECALL, {}),
     "length": Look("Recall by log length", _RECALL, {}),
@@ -55,10 +49,10 @@ LOOKS = {
         "When it blames",
         {"logs": Measure("Logs, by where its top step falls")},
         {
-            "steps": Signed("Later than people, in steps", share=False),
-            "random_steps": Signed("A random step would be", share=False),
-            "share": Signed("Later, as a share of the log"),
-            "random_share": Signed("A random step would be"),
+            "steps": _signed("Later than people, in steps", ".1f"),
+            "random_steps": _signed("A random step would be", ".1f"),
+            "share": _signed("Later, as a share of the log"),
+            "random_share": _signed("A random step would be"),
         },
     ),
     "agent": Look(
@@ -66,7 +60,7 @@ LOOKS = {
         {
             "run": Measure("The run’s blame"),
             "people": Measure("The people’s"),
-            "difference": Signed("Run less people"),
+            "difference": _signed("Run less people"),
             "steps": Measure("Its share of a log’s steps", drawn=False),
         },
         {},
@@ -75,9 +69,9 @@ LOOKS = {
         "Calibration",
         {"marked": Measure("Marked by people"), "confidence": Measure("Mean confidence")},
         {
-            "difference": Signed("Confidence less the share marked"),
-            "brier": Score("Brier score"),
-            "ece": Score("Expected calibration error"),
+            "difference": _signed("Confidence less the share marked"),
+            "brier": Figure("Brier score", form=".3f"),
+            "ece": Figure("Expected calibration error", form=".3f"),
         },
     ),
     "disagreement": Look(
@@ -85,7 +79,7 @@ LOOKS = {
         {
             "samples": Measure("Its samples"),
             "annotators": Measure("The annotators"),
-            "difference": Signed("Samples less annotators"),
+            "difference": _signed("Samples less annotators"),
         },
         {},
     ),
@@ -104,13 +98,17 @@ class Drawn:
 
 def draw(name: str, finding: Finding) -> Drawn:
     look = LOOKS[name]
+
+    def measures(group: Group) -> Mapping[str, Measure]:
+        return _parity(".3f") if name == "parity" and "nDCG" in group.name else look.of_groups
+
     rows = tuple(
         Row(
             group.name,
-            {"step": group.steps, "log": group.logs} if group.steps else {"log": group.logs},
+            {"log": group.logs},
             tuple(
                 Number(measure, group.numbers[key])
-                for key, measure in look.of_groups.items()
+                for key, measure in measures(group).items()
                 if key in group.numbers
             ),
         )

@@ -79,7 +79,8 @@ def agents(cases: Sequence[Case], bars: Bars) -> Finding:
         + f" Left out: {counted(rest, 'log')} on which it blames nobody."
         * (rest > 0),
         caution="An agent that speaks more is easier to blame. The intervals do not allow for "
-        "comparing several agents, and do not say who caused an error and who only showed it.",
+        f"comparing several agents, so the sentence names only those blamed in {FEWEST_TO_CLAIM} "
+        "logs or more. Read the logs to tell who caused an error from who only showed it.",
         groups=(*groups, *([group(OTHERS)] if len(often) > len(listed) else [])),
     )
 

@@ -19,7 +19,7 @@ def calibration(cases: Sequence[Case], bars: Bars) -> Finding:
     whole = calibrate((case.key, steps) for case, steps in named)
     if not whole.logs:
         return Finding(sentence=f"Undefined: {whole.brier.reason}.")
-    names = [f"Confidence {each.low:.0%} to {each.high:.0%}" for each in whole.bins]
+    names = [f"{each.low:.0%} to {each.high:.0%} sure" for each in whole.bins]
     rows = []
     for case, steps in named:
         sure = [(s.confidence, s.step in case.key.votes) for s in steps if s.confidence is not None]

@@ -41,8 +41,8 @@ def marked_by_people(case: Case) -> Marks:
 
 def disagreements(cases: Sequence[Case], bars: Bars) -> Finding:
     marks = {
-        "samples": {c.log.id: each for c in cases if len(each := marked_by(c.samples)) > 1},
-        "annotators": {c.log.id: each for c in cases if len(each := marked_by_people(c)) > 1},
+        "samples": _with_pairs({case.log.id: marked_by(case.samples) for case in cases}),
+        "annotators": _with_pairs({case.log.id: marked_by_people(case) for case in cases}),
     }
     no_people = _NO_VOTES if cases[0].people.annotators is None else _ONE_READER
     why = {"samples": _ONE_SAMPLE, "annotators": no_people}
@@ -96,6 +96,10 @@ def disagreements(cases: Sequence[Case], bars: Bars) -> Finding:
         "that agree need not be right, and differ less at a low temperature.",
         groups=tuple(groups),
     )
+
+
+def _with_pairs(logs: dict[str, Marks]) -> dict[str, Marks]:
+    return {log: marked for log, marked in logs.items() if len(marked) > 1}
 
 
 def _counts(marked: Marks) -> tuple[float, float, float]:

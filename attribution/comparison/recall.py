@@ -90,8 +90,8 @@ def overall(cases: Sequence[Case], bars: Bars) -> Finding:
     found = sum(len(case.run.found or ()) for case in cases)
     most = sum(min(len(case.run.steps), len(case.people.steps)) for case in cases)
     lead = recall.believes(recall.share("found", _ALL) - recall.share("chance", _ALL), group)
-    verdict = {1: "more than", -1: "fewer than", 0: "which cannot be told from what"}[lead]
-    beside = f", {verdict} as many random guesses would find" * (len(cases) >= FEWEST_TO_CLAIM)
+    verdict = {1: "more than", -1: "fewer than", 0: "not clearly more or fewer than"}[lead]
+    beside = f", {verdict} it would by chance" * (len(cases) >= FEWEST_TO_CLAIM)
     ceiling = (
         f"It names {named / len(cases):.1f} steps a log and the gold has "
         f"{marked / len(cases):.1f}, so it could find at most {most / marked:.1%} of them. "
@@ -102,7 +102,7 @@ def overall(cases: Sequence[Case], bars: Bars) -> Finding:
         basis=f"On {counted(len(cases), 'log')}. It also names "
         f"{counted(named - found, 'step')} that the gold does not. A step is found if any sample "
         "names it. Steps are pooled here; the leaderboard’s recall is a mean over logs.",
-        caution=ceiling * (most < marked) + "Chance names as many steps of each log, at random.",
+        caution=ceiling * (most < marked) + "By chance: as many steps of each log, at random.",
         groups=(group,),
     )
 
@@ -185,12 +185,18 @@ def _extremes(groups: Sequence[Group]) -> str:
     if len(large) < 2:
         return f"Fewer than two categories have {FEWEST_TO_CLAIM} logs, so none are compared."
     worst, *_, best = sorted(large, key=lambda group: group.numbers["recall"].value or 0)
-    high, low = best.numbers["recall"], worst.numbers["recall"]
-    # An interval with no spread says only that no log went the other way.
-    spread = all(each.low != each.high for each in (high, low))
-    if not spread or high.low is None or low.high is None or high.low <= low.high:
-        return f"Of the {len(large)} categories with logs enough, none is clearly found more often."
+    if _reach(best)[0] <= _reach(worst)[1]:
+        return f"Of the {len(large)} categories with enough logs, none is clearly found more often."
     return (
-        f"It finds {percent(high)} of the steps marked {best.name}, "
-        f"clearly more than the {percent(low)} of those marked {worst.name}."
+        f"It finds {percent(best.numbers['recall'])} of the steps marked {best.name}, "
+        f"clearly more than the {percent(worst.numbers['recall'])} of those marked {worst.name}."
     )
+
+
+def _reach(group: Group) -> tuple[float, float]:
+    """Where no log went the other way the bootstrap has no spread; the rule of three stands in."""
+    recall = group.numbers["recall"]
+    if recall.low is None or recall.high is None:
+        return 0, 1
+    slack = 3 / group.logs if recall.low == recall.high else 0
+    return recall.low - slack, recall.high + slack

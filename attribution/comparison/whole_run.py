@@ -21,14 +21,14 @@ from attribution.values import Value
 
 FINDINGS: dict[str, Callable[[Sequence[Case], Bars], Finding]] = {
     "parity": parity,
-    "recall": recall.overall,
-    "consensus": recall.by_consensus,
-    "length": recall.by_length,
-    "category": recall.by_category,
     "timing": timing,
     "agent": agents,
     "calibration": calibration,
     "disagreement": disagreements,
+    "recall": recall.overall,
+    "consensus": recall.by_consensus,
+    "length": recall.by_length,
+    "category": recall.by_category,
 }
 
 

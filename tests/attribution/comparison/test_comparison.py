@@ -219,3 +219,10 @@ def test_every_bar_has_as_many_logs_behind_it_as_it_says():
     assert len(bars) > 40
     for bar in bars:
         assert sum(bar.bar in log.bars for log in found.tallies) == bar.logs
+
+
+@pytest.mark.parametrize(("hits", "clear"), [(19, True), (4, False)])
+def test_a_category_that_is_never_found_is_not_taken_as_certain(hits, clear):
+    marks = [{"step": 1, "category": "Plan"}, {"step": 2, "category": "Tool"}]
+    pairs = [(voted(str(n), marks), [[1 if n < hits else 9]]) for n in range(20)]
+    assert ("clearly more than the 0.0%" in compare(*pairs).findings["category"].sentence) == clear
