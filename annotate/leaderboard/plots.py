@@ -81,9 +81,9 @@ def readings(standings: Standings) -> list[Reading]:
 
 
 def by_samples(standings: Standings) -> Plot | None:
-    found = readings(standings)
+    found = [each for each in readings(standings) if each.row.run and each.row.run.by_samples]
     sizes = sorted({reading.size.samples for reading in found})
-    if len(sizes) < 2:
+    if not sizes:
         return None
     scale = math.log if sizes[-1] > 10 else float
     ticks = sizes[:: math.ceil(len(sizes) / 8)]

@@ -1,5 +1,6 @@
 """A board's rows in ranked order, for pages and downloads alike."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,6 +19,7 @@ from attribution.scoring.measures import METRICS
 
 PEOPLE = "People, each against the others"
 _FEW_LOGS = 20
+_KINDS_SHOWN = 4
 
 
 @dataclass(frozen=True)
@@ -140,7 +142,10 @@ def _shortfalls(run: BoardRun) -> Iterator[str]:
         if count:
             yield f"{counted(count, noun)} {what}"
     if failed := coverage.failed_samples:
-        kinds = ", ".join(f"{count:,} {kind}" for kind, count in failed.items())
+        commonest = Counter(failed).most_common(_KINDS_SHOWN)
+        if others := sum(failed.values()) - sum(count for _, count in commonest):
+            commonest.append(("of other kinds", others))
+        kinds = ", ".join(f"{count:,} {kind}" for kind, count in commonest)
         yield f"{sum(failed.values()):,} of {counted(coverage.samples, 'sample')} failed ({kinds})"
 
 

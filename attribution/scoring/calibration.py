@@ -11,7 +11,7 @@ from attribution.values import Statistic, Value
 
 BINS = 10
 
-_NO_CONFIDENCE = "the run has one sample a log, and states no confidence"
+_NO_CONFIDENCE = "the run states no confidence"
 _NO_STEPS = "the run names no step"
 # A log's row: for each bin its steps, their confidence and their hits; then its squared error.
 _STEPS, _CONFIDENCE, _HITS = (slice(BINS * part, BINS * (part + 1)) for part in range(3))

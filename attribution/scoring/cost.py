@@ -10,6 +10,9 @@ from attribution.values import Statistic, Value
 
 TOKENS, CALLS, SECONDS = COSTS = ("tokens", "calls", "seconds")
 
+_ABSURD = 10**15
+"""A file can state any usage, and one that overflowed would take every run's scores with it."""
+
 
 class Cost(Value):
     """Means over the scored logs on which every sample records it."""
@@ -35,10 +38,12 @@ def spent(samples: Sequence[Prediction], what: str) -> float | None:
     total = 0.0
     for sample in samples:
         usage = sample.usage
-        # Once a model was called, a zero means that nobody counted.
-        if usage is None or (not getattr(usage, what) and (usage.calls or usage.tokens)):
+        if usage is None or (amount := getattr(usage, what)) >= _ABSURD:
             return None
-        total += getattr(usage, what)
+        # Once a model was called, a zero means that nobody counted.
+        if not amount and (usage.calls or usage.tokens):
+            return None
+        total += amount
     return total
 
 

@@ -29,7 +29,10 @@ class AtSize(Value):
 
 
 def by_samples(
-    keys: Mapping[str, Key], samples: Mapping[str, Sequence[Prediction]], gain: Gain
+    keys: Mapping[str, Key],
+    samples: Mapping[str, Sequence[Prediction]],
+    gain: Gain,
+    with_all: dict[str, Statistic],
 ) -> Iterator[AtSize]:
     """A failed try is drawn like any other, since asking fewer times would not avoid it."""
     most = max(map(len, samples.values()), default=0)
@@ -37,20 +40,26 @@ def by_samples(
         return
     tokens = [(spent(tries, TOKENS), len(tries)) for tries in samples.values()]
     for size in (*(size for size in _SIZES if size < most), most):
-        table = average(
-            [
-                measure(key, rank_samples(subset), gain)
-                for subset in _subsets(samples.get(log, ()), size, log)
-            ]
-            for log, key in keys.items()
-        )
         shares = [total * min(size, n) / n for total, n in tokens if total is not None]
         yield AtSize(
             samples=size,
             short_logs=sum(len(samples.get(log, ())) < size for log in keys),
-            metrics=summarise(table, undefined=""),
+            metrics=with_all if size == most else _scores(keys, samples, size, gain),
             tokens=mean_spent(shares, TOKENS),
         )
+
+
+def _scores(
+    keys: Mapping[str, Key], samples: Mapping[str, Sequence[Prediction]], size: int, gain: Gain
+) -> dict[str, Statistic]:
+    table = average(
+        [
+            measure(key, rank_samples(some), gain)
+            for some in _subsets(samples.get(log, ()), size, log)
+        ]
+        for log, key in keys.items()
+    )
+    return summarise(table, undefined="")
 
 
 def _subsets(tries: Sequence[Prediction], size: int, log: str) -> Sequence[Sequence[Prediction]]:

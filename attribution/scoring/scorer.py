@@ -76,11 +76,12 @@ class _Scorer:
         keys, coverage = self._keys, run.coverage
         pooled = [(key, pool(run.samples.get(log, ()))) for log, key in keys.items()]
         silent = (*coverage.missing_logs, *coverage.failed_logs, *coverage.unusable_logs)
+        metrics = summarise(self._runs[name], undefined=self._undefined)
         return RunScore(
             name=name,
             logs=len(keys),
             predicted=len(keys) - len(silent),
-            metrics=summarise(self._runs[name], undefined=self._undefined),
+            metrics=metrics,
             coverage=coverage,
             warnings=tuple(describe_gaps(coverage)),
             mismatch=describe_mismatch(coverage),
@@ -94,7 +95,7 @@ class _Scorer:
             against_baselines={
                 baseline: self._gaps(name, table) for baseline, table in self._baselines.items()
             },
-            by_samples=tuple(by_samples(keys, run.samples, self._gain)),
+            by_samples=tuple(by_samples(keys, run.samples, self._gain, metrics)),
         )
 
     def baseline(self, name: str) -> Score:
