@@ -10,7 +10,7 @@ from attribution.comparison.one_log import run_on
 from attribution.comparison.whole_run import tally
 
 KIND = "comparison"
-_SHAPE = 1  # rises when stored reports must be made again
+_SHAPE = 2  # rises when stored reports must be made again
 
 
 class Counted(RunComparison):

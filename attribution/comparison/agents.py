@@ -39,14 +39,14 @@ def agents(cases: Sequence[Case], bars: Bars) -> Finding:
     blaming = [(case, case.blamed) for case in cases if case.blamed]
     if not blaming:
         return Finding(sentence="Undefined: the run blames no agent.")
-    often = Counter(a for case, own in blaming for a in (own, *set(blamed_by_people(case))))
+    often = Counter(a for case, own in blaming for a in {*own, *blamed_by_people(case)})
     listed = sorted(often, key=lambda agent: (-often[agent], agent))[:_MOST_AGENTS]
     written = spellings(cases)
     names = {agent: written[agent] for agent in listed}
     rows = []
     present: Counter[str] = Counter()
     for case, own in blaming:
-        sides = {"run": [own], "people": blamed_by_people(case), "steps": case.key.speakers}
+        sides = {"run": own, "people": blamed_by_people(case), "steps": case.key.speakers}
         row: Counter[Label] = Counter({("logs",): _BLAME})
         for side, given in sides.items():
             for name, times in Counter(names.get(agent, OTHERS) for agent in given).items():
@@ -74,8 +74,8 @@ def agents(cases: Sequence[Case], bars: Bars) -> Finding:
     return Finding(
         sentence=_sentence(groups),
         logs=len(blaming),
-        basis=f"On {counted(len(blaming), 'log')}. Each has one unit of blame: the run’s goes to "
-        "the agent of its top step, and the people’s is shared among their targets."
+        basis=f"On {counted(len(blaming), 'log')}. Each has one unit of blame: the run’s is shared "
+        "among the agents of its top steps, and the people’s among those of their targets."
         + f" Left out: {counted(rest, 'log')} on which it blames nobody."
         * (rest > 0),
         caution="An agent that speaks more is easier to blame. The intervals do not allow for "

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 from statistics import fmean
 
 from attribution.comparison.one_log import PeopleOnLog, RunOnLog
@@ -29,16 +30,18 @@ class Case:
         return rank_samples(self.samples)
 
     @cached_property
-    def top(self) -> int | None:
-        """The step that step accuracy judges, if it is inside the log."""
-        first = next(iter(self.ranking.steps), None)
-        return first if self.key.has_step(first) else None
+    def tops(self) -> list[int]:
+        """Its top step, or all that tie. Taking the earliest would make any run look early."""
+        return [step for step in self._first_tier if step is not None and self.key.has_step(step)]
 
-    @property
-    def blamed(self) -> str | None:
-        """The agent that agent accuracy judges, in its plain form."""
-        named = next(iter(self.ranking.agents), None)
-        return named or (None if self.top is None else self.key.speakers[self.top])
+    @cached_property
+    def blamed(self) -> list[str]:
+        """For each top step the agent named, else its speaker, in the plain form."""
+        agents = (
+            named or (self.key.speakers[step] if step is not None and step in self.tops else None)
+            for step, named in zip_longest(self._first_tier, self.ranking.agents)
+        )
+        return list(filter(None, agents))
 
     @property
     def centre(self) -> float:
@@ -47,4 +50,8 @@ class Case:
 
     @property
     def distance(self) -> float | None:
-        return None if self.top is None else self.top - self.centre
+        return fmean(self.tops) - self.centre if self.tops else None
+
+    @property
+    def _first_tier(self) -> tuple[int | None, ...]:
+        return self.ranking.tiers[0] if self.ranking.tiers else ()

@@ -20,15 +20,17 @@ _NUMBERS = ("steps", "share", "random_steps", "random_share")
 
 
 def timing(cases: Sequence[Case], bars: Bars) -> Finding:
-    placed = [(case, case.top) for case in cases if case.top is not None]
+    placed = [(case, case.distance) for case in cases if case.distance is not None]
     if not placed:
         return Finding(sentence="Undefined: the run’s top step is never inside its log.")
     rows = []
-    for case, top in placed:
-        bars.add(case.log.id, "timing", _place(case, top))
-        own, random = top - case.centre, (case.length - 1) / 2 - case.centre
+    for case, own in placed:
+        places = [_place(case, top) for top in case.tops]
+        for place in places:
+            bars.add(case.log.id, "timing", place)
+        random = (case.length - 1) / 2 - case.centre
         distances = [own, own / case.length, random, random / case.length]
-        rows.append([*distances, *(_place(case, top) == place for place in PLACES)])
+        rows.append([*distances, *(places.count(place) / len(places) for place in PLACES)])
     found = means(np.array(rows, dtype=np.float64), undefined="")
     numbers = dict(zip(_NUMBERS, found, strict=False))
     groups = [
@@ -37,16 +39,15 @@ def timing(cases: Sequence[Case], bars: Bars) -> Finding:
         if place != _BETWEEN or any(len(case.key.targets) > 1 for case in cases)
     ]
     rest = len(cases) - len(placed)
-    tied = any(len(case.ranking.tiers[0]) > 1 for case, _ in placed)
+    tied = any(len(case.tops) > 1 for case in cases)
     return Finding(
         sentence=_sentence(numbers, len(placed), sum(row[0] != 0 for row in rows)),
         logs=len(placed),
         basis=f"On {counted(len(placed), 'log')}: its top step less the mean of the targets, "
         "which are the decisive or most-voted steps, or the references."
-        + f" Left out: {counted(rest, 'log')} with no top step inside the log."
-        * (rest > 0),
-        caution="Where people blame early, a random step is late too, so compare with that."
-        + " Steps with equal votes go to the earlier one, which pulls the run earlier." * tied,
+        + " Top steps that tie share their log equally." * tied
+        + f" Left out: {counted(rest, 'log')} with no top step inside the log." * (rest > 0),
+        caution="Where people blame early, a random step is late too, so compare with that.",
         numbers=numbers,
         groups=tuple(groups),
     )

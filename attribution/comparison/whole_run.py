@@ -45,8 +45,8 @@ class LogTally(Value):
     found: tuple[int, ...] | None = Field(description="Null, like the next two, without gold.")
     missed: tuple[int, ...] | None
     model_only: tuple[int, ...] | None
-    distance: float | None = Field(None, description="Its top step less the mean target.")
-    blamed: str | None = None
+    distance: float | None = Field(None, description="Its mean top step less the mean target.")
+    blamed: tuple[str, ...] = ()
     people_blamed: tuple[str, ...] = ()
     bars: tuple[str, ...] = ()
 
@@ -84,7 +84,7 @@ def compare_run(gold: Sequence[Log], samples: Mapping[str, Sequence[Prediction]]
         tally(case.log.id, case.length, case.run, None).model_copy(
             update={
                 "distance": case.distance,
-                "blamed": names[case.blamed] if case.blamed else None,
+                "blamed": tuple(names[agent] for agent in dict.fromkeys(case.blamed)),
                 "people_blamed": tuple(names[a] for a in dict.fromkeys(blamed_by_people(case))),
                 "bars": tuple(behind[case.log.id]),
             }

@@ -6,6 +6,7 @@ import pytest
 
 from annotate.labeling.models import Exposure
 from annotate.projects.models import Role
+from tests.releasing import freeze
 from tests.runs import a_sample, add_run
 from tests.study import run_jobs
 
@@ -142,3 +143,14 @@ def test_everything_is_withheld_on_a_few_logs_even_against_references(study):
     found = ask(study.join("blind", Role.ADMIN), path)
     assert found["findings"] == {} and "fewer than 5 logs" in found["withheld"]
     assert ask(study.researcher, path)["findings"]["recall"]["logs"] == 1
+
+
+def test_a_release_keeps_its_gold_when_the_labels_move_on(study, run):
+    freeze(study, min_annotators=2)
+    study.add_labels("log3,z,7,,Why\n")
+    for against, found in (("release:v1", []), ("live:2", [7])):
+        [listed] = ask(study.researcher, f"runs/{run.pk}/logs/?q=log3&against={against}")["results"]
+        [shown] = study.researcher.call("GET", f"compare/log3/?against={against}").json()["runs"]
+        assert listed["found"] == shown["found"] == found
+    outside = study.researcher.call("GET", "compare/unread/?against=release:v1").json()
+    assert outside["no_gold"] == "not in v1"

@@ -226,3 +226,10 @@ def test_a_category_that_is_never_found_is_not_taken_as_certain(hits, clear):
     marks = [{"step": 1, "category": "Plan"}, {"step": 2, "category": "Tool"}]
     pairs = [(voted(str(n), marks), [[1 if n < hits else 9]]) for n in range(20)]
     assert ("clearly more than the 0.0%" in compare(*pairs).findings["category"].sentence) == clear
+
+
+def test_top_steps_that_tie_share_the_log_so_that_no_run_looks_early_for_it():
+    findings = compare((referenced("x", 4), [[2], [7], [50]])).findings
+    assert findings["timing"].numbers["steps"].value == 0.5
+    assert list(values(findings["timing"], "logs").values()) == [0.5, 0, 0.5]
+    assert values(findings["agent"], "run") == {"B": 0.5, "A": 0.5}
