@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -29,6 +31,7 @@ class JudgingStatus(Value):
     opinion: queries.Opinion | None
     """Null until the judging has ended and its scores are counted."""
     counting: bool
+    run_marks: list[str]
 
 
 class VerdictPage(Value):
@@ -40,6 +43,7 @@ class VerdictPage(Value):
     """Logs left out because the caller could still label them."""
     judge: str
     caveats: list[str]
+    run_marks: list[str]
 
 
 class _Totals(StaffAPI):
@@ -99,6 +103,7 @@ class Verdicts(StaffAPI):
         reply.data["withheld"] = judged.logs.count() - reply.data["count"]
         reply.data["judge"] = judged.judge
         reply.data["caveats"] = queries.caveats(judged.run, judged.judge)
+        reply.data["run_marks"] = overview.marks_of(judged.run)
         return reply
 
     @extend_schema(request=None, parameters=[PAGE], responses=VerdictPage)
@@ -110,12 +115,14 @@ class Verdicts(StaffAPI):
 
 
 def _status(run: Run) -> JudgingStatus:
-    judging = queries.judging_of(run)
-    progress = overview.progress_of(judging) if judging else None
-    if judging is None or judging.under_way:
-        return JudgingStatus(judging=progress, opinion=None, counting=False)
-    try:
-        opinion = queries.Opinion.model_validate_json(overview.opinion(run).fresh())
-    except Counting:
-        opinion = None
-    return JudgingStatus(judging=progress, opinion=opinion, counting=opinion is None)
+    judging, opinion = queries.judging_of(run), None
+    ended = judging is not None and not judging.under_way
+    if ended:
+        with suppress(Counting):
+            opinion = queries.Opinion.model_validate_json(overview.opinion(run).fresh())
+    return JudgingStatus(
+        judging=overview.progress_of(judging) if judging else None,
+        opinion=opinion,
+        counting=ended and opinion is None,
+        run_marks=overview.marks_of(run),
+    )

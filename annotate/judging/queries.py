@@ -64,21 +64,25 @@ def opinion_of(
     if (judging := judging_of(run)) is None:
         return None
     standings: Counter[docket.Standing] = Counter()
+    applying: set[Aspect] = set()
     scored, shortened = [], 0
     logs = docket.logs_of(run, basis, split)
     for entry in docket.entries(run, judging.judge, basis, logs, progress):
         standings[entry.standing] += 1
+        applying.update(entry.case.aspects)
         if entry.verdict and entry.standing == "scored":
             scored.append((entry.case.log, entry.verdict.scores))
             shortened += entry.verdict.shortened
     means, own_model = mean_scores(scored), is_own_model(run, judging.judge)
+    unfit = Statistic.undefined("no step has this text from both the run and the people")
+    scores = {name: mean.score if name in applying else unfit for name, mean in means.items()}
     return Opinion(
         judge=judging.judge,
         prompt_version=PROMPT_VERSION,
         own_model=own_model,
-        reason=means["reason"].score,
-        ideal_action=means["ideal_action"].score,
-        overall=means["overall"].score,
+        reason=scores["reason"],
+        ideal_action=scores["ideal_action"],
+        overall=scores["overall"],
         rests_on={name: Extent(steps=mean.steps, logs=mean.logs) for name, mean in means.items()},
         steps=standings.total(),
         scored=len(scored),

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from annotate.gold.selection import RETIRED
 from annotate.jobs.running import Progress
+from annotate.judging.overview import marks_of
 from annotate.labeling.queries import left_out_labels
 from annotate.logs.models import Log
 from annotate.runs import bases, reports, samples
@@ -28,6 +29,8 @@ class MeasuredScore(Value):
     left_out: dict[str, int]
     left_out_annotators: dict[str, int]
     metrics: dict[str, Statistic]
+    best_baseline: dict[str, float]
+    """For each measure, the best score of a guess that reads nothing."""
     measured_at: datetime
 
 
@@ -37,6 +40,7 @@ class Measured(Value):
 
 
 class ModelLabels(Measured):
+    run_marks: list[str]
     logs: int
     left_out: dict[str, int]
 
@@ -91,6 +95,10 @@ def measure(run: Run, progress: Progress) -> Measured:
         left_out=basis.left_out(run.split) | report.left_out,
         left_out_annotators=left_out_labels(run.project, log__in=logs) if basis.least else {},
         metrics={name: row.metrics[name] for name in HEADLINE},
+        best_baseline={
+            name: max(each.metrics[name].value or 0 for each in report.baselines)
+            for name in HEADLINE
+        },
         measured_at=now,
     )
     return Measured(score=measured, why_no_score=None)
@@ -99,7 +107,7 @@ def measure(run: Run, progress: Progress) -> Measured:
 def summarise(run: Run, progress: Progress) -> ModelLabels:
     chosen = unreached(run)
     counts = {"logs": chosen.logs.count(), "left_out": chosen.left_out}
-    return ModelLabels(**dict(measure(run, progress)), **counts)
+    return ModelLabels(**dict(measure(run, progress)), **counts, run_marks=marks_of(run))
 
 
 def summary(run: Run) -> reports.Dated:

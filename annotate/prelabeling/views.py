@@ -80,6 +80,9 @@ def _page(
     }
     if report.content and not report.stale:
         summary = context["summary"] = unreached.ModelLabels.model_validate_json(report.content)
-        metrics = summary.score.metrics if summary.score else {}
-        context["measures"] = [(*_MEASURES[name], each) for name, each in metrics.items()]
+        if score := summary.score:
+            context["measures"] = [
+                (*_MEASURES[name], each, score.best_baseline[name])
+                for name, each in score.metrics.items()
+            ]
     return render(request, "prelabeling/labels.html", context, status=400 if refused else 200)

@@ -76,7 +76,7 @@ def _fitted(case: Case, budget: Budget) -> tuple[Question[BaseModel] | None, boo
         task = task[:half] + GAP + task[-half:]
     before = f"{fence('task', task)}\n\n{fence('step', case.step)}\n\n"
     after = "".join(
-        f"\n\n{fence(side, texts.model_dump(include=set(case.aspects)))}"
+        f"\n\n{fence(side, texts.model_dump(include=set[str](case.aspects)))}"
         for side, texts in (("people", case.people), ("candidate", case.predicted))
     )
     bare = Question(INSTRUCTIONS, before + after, _shape(case.aspects))

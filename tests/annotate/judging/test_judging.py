@@ -243,6 +243,7 @@ def test_steps_without_texts_cost_nothing_and_lower_nothing(study, run, server):
     opinion = judged(study, terse)[1]
     assert (opinion["steps"], opinion["not_applicable"], len(server.requests)) == (2, 1, 1)
     assert (opinion["reason"]["value"], opinion["ideal_action"]["value"]) == (8, None)
+    assert "from both the run and the people" in opinion["ideal_action"]["reason"]
 
 
 @pytest.mark.parametrize(

@@ -69,6 +69,7 @@ def test_a_line_holds_the_log_the_ranked_steps_the_run_and_its_score(study, run)
     assert (line["run"]["model"], line["run"]["settings"]) == ("openai:m", {"temperature": 0.7})
     accuracy = line["score"]["metrics"]["step_accuracy"]
     assert accuracy["low"] < accuracy["value"] == 0.6 < accuracy["high"]
+    assert line["score"]["best_baseline"]["step_accuracy"] == 1  # every gold step is step 4
     assert (line["score"]["against"], line["score"]["logs"]) == ("live", 5)
     assert summary(study.researcher, run)["left_out"] == {
         "people labelled them": 5,
@@ -84,6 +85,7 @@ def test_both_formats_carry_the_marks_of_the_run(study, run):
     text = download(study.researcher, run, format="csv").decode("utf-8-sig")
     first, second = csv.DictReader(io.StringIO(text))
     assert first["run_marks"] == "sample: invented; saw the expected answer; stopped early"
+    assert summary(study.researcher, run)["run_marks"] == first["run_marks"].split("; ")
     assert (first["model_reason"], first["step_accuracy_value"]) == ("'=MODEL-REASON", "0.6")
     assert (second["kind"], second["predicted_step"]) == ("model-labelled", "2")
 
