@@ -14,7 +14,7 @@ from attribution.about import About
 from attribution.scoring import HumanScore, RunScore, Score, score
 from attribution.scoring.calibration import Calibration
 from attribution.scoring.categories import Categories
-from attribution.scoring.cost import Cost
+from attribution.scoring.cost import RunCost
 from attribution.scoring.curve import AtSize
 from attribution.scoring.gaps import Gap
 from attribution.scoring.parity import Parity
@@ -44,7 +44,7 @@ class BoardRun(Score):
     coverage: CoverageCounts
     categories: Categories
     calibration: Calibration
-    cost: Cost
+    cost: RunCost
     parity: Parity
     against_runs: dict[str, dict[str, Gap]]
     against_baselines: dict[str, dict[str, Gap]]

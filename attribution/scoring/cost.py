@@ -14,7 +14,7 @@ _ABSURD = 10**15
 """A file can state any usage, and one that overflowed would take every run's scores with it."""
 
 
-class Cost(Value):
+class RunCost(Value):
     """Means over the scored logs on which every sample records it."""
 
     tokens: Statistic
@@ -24,11 +24,11 @@ class Cost(Value):
     """How many logs each of the three rests on."""
 
 
-def cost_of(logs: Iterable[Sequence[Prediction]]) -> Cost:
+def cost_of(logs: Iterable[Sequence[Prediction]]) -> RunCost:
     listed = list(logs)
     totals = {what: [spent(samples, what) for samples in listed] for what in COSTS}
     known = {what: [each for each in totals[what] if each is not None] for what in COSTS}
-    return Cost(
+    return RunCost(
         **{what: mean_spent(known[what], what) for what in COSTS},
         logs={what: len(known[what]) for what in COSTS},
     )

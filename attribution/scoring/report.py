@@ -4,7 +4,7 @@ from typing import Literal
 
 from attribution.scoring.calibration import Calibration
 from attribution.scoring.categories import Categories
-from attribution.scoring.cost import Cost
+from attribution.scoring.cost import RunCost
 from attribution.scoring.curve import AtSize
 from attribution.scoring.gaps import Gap
 from attribution.scoring.measures import Gain
@@ -68,7 +68,7 @@ class RunScore(Score):
     """Set when the run seems to be for other logs, so that its scores may mean nothing."""
     categories: Categories
     calibration: Calibration
-    cost: Cost
+    cost: RunCost
     parity: Parity
     against_runs: dict[str, dict[str, Gap]]
     """This run less each other run, by name and then by measure."""
