@@ -25,7 +25,7 @@ def enqueue(kind: str, *, delay: float = 0, **arguments: Any) -> Job:
     """
     take = taker.get()
     due_at = timezone.now() + timedelta(seconds=delay)
-    job = Job.objects.create(
+    job = Job(
         kind=kind,
         arguments=arguments,
         key=hashlib.sha256(
@@ -35,8 +35,12 @@ def enqueue(kind: str, *, delay: float = 0, **arguments: Any) -> Job:
         wake_at=due_at if delay and not take else due_at + WAKE_AGAIN_AFTER,
     )
     if take:
-        take(job)
-    elif not delay:
+        with transaction.atomic():  # so that no idle worker finds a job that the command drops
+            job.save()
+            take(job)
+        return job
+    job.save()
+    if not delay:
         transaction.on_commit(lambda: _wake(job))
     return job
 
