@@ -87,6 +87,8 @@ def _by_inputs(rows: Iterable[models.Verdict]) -> dict[str, Verdict]:
 
 def _inputs(case: Case, judge: str) -> str:
     # A log never changes, so its id stands for its text. A text that is not shown cannot matter.
-    shown = [side.model_dump(include=set(case.aspects)) for side in (case.people, case.predicted)]
+    shown = [
+        side.model_dump(include=set[str](case.aspects)) for side in (case.people, case.predicted)
+    ]
     inputs = [PROMPT_VERSION, judge, case.log, case.step, shown]
     return hashlib.sha256(orjson.dumps(inputs, option=orjson.OPT_SORT_KEYS)).hexdigest()
