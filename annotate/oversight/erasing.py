@@ -1,15 +1,16 @@
 """Erasing a deleted project a little at a time, so that nobody else's saves have to wait."""
 
-from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import Q
 
 from annotate.jobs.models import UNFINISHED, Job
 from annotate.jobs.running import Progress
 from annotate.labeling.models import Annotation
+from annotate.logs import originals
 from annotate.projects.models import Project
 from annotate.releases import files as release_files
 from annotate.releases.models import Export
+from annotate.runs.models import Intake
 from annotate.screening import services as screening
 
 _LOGS_AT_ONCE = 50
@@ -29,9 +30,9 @@ def erase(project: Project, progress: Progress) -> None:
             Annotation.objects.filter(log__in=chunk).delete()
             project.logs.filter(pk__in=chunk).only("pk").delete()
         progress(1 - project.logs.count() / total)
-    for files in project.imports.values_list("files", flat=True):
-        for file in files:
-            default_storage.delete(file["path"])
+    for holders in (project.imports.all(), Intake.objects.filter(run__project=project)):
+        for files in holders.values_list("files", flat=True):
+            originals.discard(files)
     for export in Export.objects.filter(member__project=project):
         export.file.delete(save=False)
     for release in project.releases.all():
@@ -44,5 +45,6 @@ def erase(project: Project, progress: Progress) -> None:
 
 def _jobs_of(project: Project) -> Q:
     exports = Export.objects.filter(member__project=project)
-    owners = (project.imports.all(), project.releases.all(), exports)
+    intakes = Intake.objects.filter(run__project=project)
+    owners = (project.imports.all(), project.releases.all(), exports, intakes)
     return Q(*(Q(pk__in=each.values("job")) for each in owners), _connector=Q.OR)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from attribution.formats import sources
 from attribution.formats.documents import Document
 from attribution.formats.fields import fields_of, shown
 from attribution.formats.predicted_steps import predicted_steps
@@ -36,12 +37,18 @@ class Result:
     steps: int | None
 
 
+def is_their_layout(origin: sources.Origin) -> bool:
+    return _is_in_a_seed(origin) or bool(_ENTRY.fullmatch(origin.stem))
+
+
+def _is_in_a_seed(origin: sources.Origin) -> bool:
+    return origin.suffix == ".json" and origin.stem.isdecimal() and bool(_SEED.match(origin.name))
+
+
 def is_result(document: Document) -> bool:
     """By its field, or by its place: there, a file that has lost its fields must not pass."""
-    origin = document.origin
-    return any("failure_attribution" in fields for fields in document.sampled_objects()) or bool(
-        origin.suffix == ".json" and origin.stem.isdecimal() and _SEED.match(origin.name)
-    )
+    has_field = any("failure_attribution" in fields for fields in document.sampled_objects())
+    return has_field or _is_in_a_seed(document.origin)
 
 
 def is_entry(document: Document) -> bool:

@@ -122,9 +122,11 @@ def _prediction(
     entries = fields.pop("steps", None)
     if entries is None and "step" in fields:
         entries = {name: fields.pop(name) for name in PredictedStep.model_fields if name in fields}
+    if entries is None and fields.get("failure"):
+        entries = []
     if entries is None:
         raise Refusal('"steps" is missing')
-    prediction = build(Prediction, fields, note)
+    prediction = build(Prediction, fields | {"failure": fields.get("failure") or None}, note)
     if not prediction.log:
         raise Refusal('"log" is empty')
     steps = predicted_steps(entries if isinstance(entries, list) else [entries], note)

@@ -60,6 +60,15 @@ def read_run(
     yield from reader.notes.warnings()
 
 
+def holds_bench_run(files: Sequence[InputFile], limits: Limits) -> bool:
+    """Whether these files are one run by their layout, and not a run each."""
+
+    def read(source: Source) -> Iterator[bool]:
+        yield mp_bench_runs.is_their_layout(source.origin)
+
+    return any(found is True for found in read_inputs(files, read, wanted="files", limits=limits))
+
+
 def _index(files: Sequence[InputFile], limits: Limits) -> dict[str, str]:
     def read(source: Source) -> Iterator[dict[str, str]]:
         if source.origin.stem == "index":

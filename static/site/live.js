@@ -1,4 +1,5 @@
 // Keeps an element with data-live up to date, until the server sends it without that attribute.
+// With data-live="reload", the whole page is then loaded anew, so that its own live parts start.
 
 async function follow(element) {
   const trouble = Object.assign(document.createElement("p"), {
@@ -15,6 +16,7 @@ async function follow(element) {
       continue;
     }
     trouble.remove();
+    if (element.dataset.live === "reload" && !fresh.hasAttribute("data-live")) return location.reload();
     if (fresh.innerHTML !== shown) element.innerHTML = shown = fresh.innerHTML;
     if (!fresh.hasAttribute("data-live")) return element.removeAttribute("data-live");
   }

@@ -12,7 +12,8 @@ from annotate.site.commands.arguments import INPUT_PATH
 from annotate.site.commands.reporting import harmless, report
 from annotate.site.commands.score_tables import print_scores
 from attribution.formats import InputFile, Limits, Problem, list_files, read_gold, read_predictions
-from attribution.formats.problems import error, warning
+from attribution.formats.problems import error, listed, warning
+from attribution.formats.runs import KnownLog, Stray, holds_bench_run, read_run
 from attribution.labels import Prediction
 from attribution.logs import Log
 from attribution.scoring import Gain, ScoreReport, ScoringError, score
@@ -40,13 +41,15 @@ def command(
     """Score predictions against gold, beside baselines that read nothing.
 
     GOLD is an export, or logs that carry references: a file, a folder or an archive. Each
-    PREDICTIONS file is one run, in our JSON Lines or Who&When's text.
+    PREDICTIONS file is one run, in our JSON Lines or Who&When's text; so is a folder of
+    MP-Bench's results, or a leaderboard entry.
     """
     try:
         reader = _Reader(Limits.from_environment())
     except ValueError as failure:
         raise click.ClickException(str(failure)) from None
-    logs, runs = reader.gold(gold), reader.runs(predictions)
+    logs = reader.gold(gold, split)
+    runs = reader.runs(predictions)
     if reader.refused:
         click.echo("Nothing was scored: a score on part of the input would be wrong.", err=True)
         sys.exit(1)
@@ -67,15 +70,21 @@ class _Reader:
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
+        self._known: list[KnownLog] = []
         self.refused = False
 
-    def gold(self, path: Path) -> list[Log]:
+    def gold(self, path: Path, split: str | None) -> list[Log]:
         files = self._sift(list_files([path]), str(path))
         if self.refused:
             return []
         logs = self._sift(read_gold(files, limits=self._limits), str(path))
         if repeats := len(logs) - len({log.id for log in logs}):
             report(warning(str(path), f"repeated log ids, counted once: {repeats:,}"))
+        self._known = [
+            KnownLog(log.id, log.split, log.task, len(log.steps))
+            for log in logs
+            if split is None or log.split.casefold() == split.casefold()
+        ]
         return logs
 
     def runs(self, paths: Sequence[Path]) -> dict[str, list[Prediction]]:
@@ -88,15 +97,24 @@ class _Reader:
         return {name if uses[name] == 1 else path: by_path[path] for path, name in names.items()}
 
     def _runs_at(self, path: Path) -> Iterator[tuple[str, list[Prediction]] | Problem]:
-        found = False
-        for file in list_files([path]):
-            if isinstance(file, Problem):
-                yield file
-            elif predictions := self._sift(self._one_run(file), file.name):
-                found = True
-                yield file.name, predictions
-        if not found and not self.refused:
-            yield error(str(path), "holds no predictions")
+        files = self._sift(list_files([path]), str(path))
+        if holds_bench_run(files, self._limits):
+            runs = {path.absolute().as_posix(): self._sift(self._bench_run(files), str(path))}
+        else:
+            runs = {file.name: self._sift(self._one_run(file), file.name) for file in files}
+        yield from ((name, predictions) for name, predictions in runs.items() if predictions)
+        if not any(runs.values()) and not self.refused:
+            yield error(str(path), "holds no predictions for these logs")
+
+    def _bench_run(self, files: Sequence[InputFile]) -> Iterator[Prediction | Problem]:
+        strays: dict[str, None] = {}
+        for item in read_run(files, self._known, limits=self._limits):
+            if isinstance(item, Stray):
+                strays[item.name] = None
+            else:
+                yield item
+        if strays:
+            yield warning("", f"unknown logs, ignored: {len(strays):,} ({listed(list(strays), 3)})")
 
     def _one_run(self, file: InputFile) -> Iterator[Prediction | Problem]:
         for item in read_predictions(file, limits=self._limits):

@@ -8,6 +8,8 @@ from annotate.logs import imports
 from annotate.projects import services
 from annotate.projects.models import Event, Project, User
 from annotate.releases.models import Export, ReleaseFile
+from annotate.runs.bringing import bring
+from annotate.runs.models import Intake
 from tests.releasing import freeze, share
 from tests.study import a_file, a_log, lines, run_jobs
 
@@ -37,6 +39,10 @@ def busy_study(study):
     study.researcher.download(min_annotators=1)
     freeze(study, min_annotators=1)
     share(study)
+    run = bring(study.project, [a_file("run.jsonl", lines({"log": "log0", "step": 1}))], by=None)
+    run_jobs()
+    study.researcher.call("GET", f"runs/{run.pk}/people/")
+    run_jobs()
     return study
 
 
@@ -69,6 +75,7 @@ def test_the_job_erases_all_that_it_held_and_nothing_of_another_project(busy_stu
     others = {name: n - before[name] for name, n in rows().items() if n > before[name]}
     imports.start_import(study.project, "logs", [a_file("late.jsonl", lines(a_log("late")))])
     files = [file["path"] for batch in study.project.imports.all() for file in batch.files]
+    files += [file["path"] for file in Intake.objects.get().files]
     files += [Export.objects.get().file.name, *ReleaseFile.objects.values_list("path", flat=True)]
 
     assert study.admin.call("DELETE", "?name=Study").status_code == 204

@@ -94,7 +94,7 @@ def send(study, role, name, method, url):
         status, text = reply.status_code, reply.getvalue().decode()
         to_sign_in = status == 302 and reply.url.startswith("/accounts/login/?next=")
         if status == 302:
-            text += client.get(reply.url, follow=True).text
+            text += client.get(reply.url, follow=True).getvalue().decode()
         transaction.set_rollback(True)
     return status < 400 and not to_sign_in, status, text
 

@@ -118,3 +118,10 @@ Step Number: N/A
     ]
     [warning] = outcome.warnings
     assert "line 11 and 1 more" in warning
+
+
+def test_a_failed_sample_needs_no_steps_and_an_empty_failure_is_none():
+    failed, answered = read(
+        lines({"log": "a", "failure": "refused"}, {"log": "a", "failure": "", "step": 1})
+    ).values
+    assert (failed.failure, answered.failure) == ("refused", None)
