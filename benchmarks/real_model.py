@@ -21,6 +21,9 @@ from attribution.methods import METHODS, Method
 
 FIXTURES = Path(__file__).resolve().parents[1] / "fixtures" / "logs.jsonl"
 
+TIMEOUT = 1800
+"""A model on one busy core may write a token a second."""
+
 
 class Measured:
     """A model that keeps our count of each prompt beside the server's."""
@@ -54,7 +57,7 @@ def main(
     name: str, base_url: str, context_tokens: int | None, count: int | None, path: Path
 ) -> None:
     try:
-        model = connect(name, base_url=base_url, context_tokens=context_tokens)
+        model = connect(name, base_url=base_url, context_tokens=context_tokens, timeout=TIMEOUT)
         logs = load_logs(path)[:count]
         methods = [method for method in METHODS.values() if method.needs_model]
         failed = [method.name for method in methods if not _works(method, logs, model)]

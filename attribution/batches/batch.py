@@ -73,39 +73,49 @@ class Batch:
     ) -> None:
         """Gives `deliver` each log that has a finished sample, also before a KeyboardInterrupt."""
         tries = len(self.plan.tries)
-        # Daemons, so that a server that never answers cannot keep the process alive.
-        count = min(self._parallel, tries)
-        workers = [threading.Thread(target=self._work, daemon=True) for _ in range(count)]
+        ends: list[threading.Event] = []
         try:
-            for worker in workers:
-                worker.start()
-            while _any_alive(workers) and not self._stopping.is_set():
+            ends.extend(self._start_worker() for _ in range(min(self._parallel, tries)))
+            while _any_working(ends) and not self._stopping.is_set():
                 self._deliver(deliver, only_settled=True)
                 watch(len(self._settled) / tries)
-            self._stop(workers)
+            self._stop(ends)
         except KeyboardInterrupt:
             self._halt()
             interrupted()
             try:
-                self._stop(workers)
+                self._stop(ends)
             finally:
                 self._deliver(deliver, only_settled=False)
             raise
         except BaseException:
-            self._stop(workers)
+            self._stop(ends)
             raise
         self._deliver(deliver, only_settled=False)
         if self._fault:
             raise self._fault
 
+    def _start_worker(self) -> threading.Event:
+        ended = threading.Event()
+
+        def work() -> None:
+            try:
+                self._work()
+            finally:
+                ended.set()
+
+        # A daemon, so that a server that never answers cannot keep the process alive.
+        threading.Thread(target=work, daemon=True).start()
+        return ended
+
     def _halt(self) -> None:
         self._stopping.set()
         self.allowance.close()
 
-    def _stop(self, workers: list[threading.Thread]) -> None:
+    def _stop(self, ends: list[threading.Event]) -> None:
         self._halt()
         deadline = time.monotonic() + GRACE_SECONDS
-        while _any_alive(workers) and time.monotonic() < deadline:
+        while _any_working(ends) and time.monotonic() < deadline:
             pass
 
     def _deliver(self, deliver: Deliver, *, only_settled: bool) -> None:
@@ -168,9 +178,6 @@ class Batch:
                 self._halt()
 
 
-def _any_alive(workers: list[threading.Thread]) -> bool:
-    """Waits a moment if one is, in short turns that Ctrl+C can break."""
-    alive = next((worker for worker in workers if worker.is_alive()), None)
-    if alive:
-        alive.join(_LOOK_AGAIN_SECONDS)
-    return alive is not None
+def _any_working(ends: list[threading.Event]) -> bool:
+    """Waits a moment if one is. Not by `join`, which takes a thread for dead after Ctrl+C."""
+    return not all(ended.wait(_LOOK_AGAIN_SECONDS) for ended in ends)

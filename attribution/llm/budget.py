@@ -38,6 +38,10 @@ def was_truncated(prompt: str, tokens_read: int) -> bool:
     # No context is this small, so such a count is a missing one or leaves out cached tokens.
     if tokens_read < SMALLEST_CONTEXT / 2:
         return False
-    fewer_than_any_tokenizer = tokens_read < 0.9 * len(_LARGE_PIECE.findall(prompt))
-    fills_a_context = tokens_read >= 2048 and tokens_read.bit_count() == 1
-    return fewer_than_any_tokenizer or (fills_a_context and tokens_read < estimate_tokens(prompt))
+    return tokens_read < 0.9 * len(_LARGE_PIECE.findall(prompt))
+
+
+def fills_a_context(prompt: str, tokens_read: int) -> bool:
+    """Whether a server's count is just the size of a context, which may also be chance."""
+    is_a_size = tokens_read >= 2048 and tokens_read.bit_count() == 1
+    return is_a_size and tokens_read < estimate_tokens(prompt)

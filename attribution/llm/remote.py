@@ -1,12 +1,12 @@
 """A model behind an HTTP API, named as PROVIDER:NAME."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import Any, cast
 
 from attribution.formats.text import clean_text
-from attribution.llm.budget import SMALLEST_CONTEXT, Budget, was_truncated
+from attribution.llm.budget import SMALLEST_CONTEXT, Budget, fills_a_context, was_truncated
 from attribution.llm.endpoint import Endpoint
 from attribution.llm.model import Failure, Model, ModelError, Question, Reply, Shape
 from attribution.llm.parsing import parse_answer
@@ -15,6 +15,9 @@ from attribution.llm.provider import Completion, Provider
 HOSTED_CONTEXT = 128_000
 LOCAL_CONTEXT = 4096
 """Ollama's smallest default, assumed of any server that is not the provider's own."""
+
+_PADDING = "\n1 2 3 4"
+_PROBE_TOKENS = 16
 
 # Modules are named, not imported, because each SDK takes a second or two to load.
 _PROVIDERS = {
@@ -67,20 +70,34 @@ class RemoteModel:
     def ask(self, question: Question[Shape]) -> Reply[Shape]:
         if question.estimate_tokens() > self.budget.prompt_tokens:
             return Reply(Failure.TOO_LONG)
-        completion = self._complete(question)
+        completion = self._complete(question, self.budget.reply_tokens)
+        if not self.endpoint.hosted:
+            completion = self._checked_for_truncation(question, completion)
         text = self.endpoint.redact(clean_text(completion.text))
-        failure = completion.failure
-        prompt = question.system_prompt + question.material
-        if not self.endpoint.hosted and was_truncated(prompt, completion.input_tokens):
-            failure = Failure.TRUNCATED
-        answer = failure or parse_answer(text, question.shape)
+        answer = completion.failure or parse_answer(text, question.shape)
         return Reply(answer, text, completion.input_tokens, completion.output_tokens)
 
-    def _complete(self, question: Question[Any]) -> Completion:
+    def _checked_for_truncation(self, question: Question[Any], reply: Completion) -> Completion:
+        prompt, read = question.system_prompt + question.material, reply.input_tokens
+        if was_truncated(prompt, read):
+            return replace(reply, failure=Failure.TRUNCATED)
+        if not fills_a_context(prompt, read):
+            return reply
+        # A long run meets such a count by chance. Only a full context reads no more of more.
+        longer = replace(question, material=question.material + _PADDING)
+        probe = self._complete(longer, _PROBE_TOKENS)
+        return replace(
+            reply,
+            failure=reply.failure if probe.input_tokens > read else Failure.TRUNCATED,
+            input_tokens=read + probe.input_tokens,
+            output_tokens=reply.output_tokens + probe.output_tokens,
+        )
+
+    def _complete(self, question: Question[Any], reply_tokens: int) -> Completion:
         provider = cast(Provider, import_module(self.module))
         model = self.name.partition(":")[2]
         try:
-            return provider.complete(self.endpoint, model, question, self.budget.reply_tokens)
+            return provider.complete(self.endpoint, model, question, reply_tokens)
         except ModelError as error:
             message, temporary = str(error), error.temporary
         # Raised anew, since the first error's context and frames hold what the server said.

@@ -3,7 +3,7 @@
 import json
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -19,6 +19,8 @@ RETRIES = 2
 
 CONNECT_SECONDS = 10.0
 
+LONGEST_WAIT_SECONDS = 120
+
 Body = TypeVar("Body", bound=BaseModel)
 
 _LIBRARIES = {"anthropic", "httpcore2", "httpx2", "openai"}
@@ -30,7 +32,7 @@ def http_client(endpoint: Endpoint) -> Iterator[httpx2.Client]:
     """A client during whose life the libraries log nothing, since they log URLs and headers."""
     with httpx2.Client(
         timeout=httpx2.Timeout(endpoint.timeout, connect=min(endpoint.timeout, CONNECT_SECONDS)),
-        event_hooks={"response": [_forbid_retry_without_credit]},
+        event_hooks={"response": [_forbid_retry_without_credit, _forbid_long_wait]},
     ) as client:
         for name in list(logging.root.manager.loggerDict):
             if name.partition(".")[0] in _LIBRARIES:
@@ -68,4 +70,11 @@ def _forbid_retry_without_credit(response: httpx2.Response) -> None:
     if response.status_code == 429:
         response.read()
         if is_out_of_credit(response.status_code, response.text):
+            response.headers["x-should-retry"] = "false"
+
+
+def _forbid_long_wait(response: httpx2.Response) -> None:
+    # Anthropic's SDK would sleep for days without a word. The caller can say so, and resume.
+    with suppress(ValueError):
+        if float(response.headers.get("retry-after", "0")) > LONGEST_WAIT_SECONDS:
             response.headers["x-should-retry"] = "false"

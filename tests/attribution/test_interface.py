@@ -47,9 +47,10 @@ def test_reading_files_loads_none_of_the_heavy_parts(tmp_path):
 
 
 def test_every_public_name_exists_and_is_documented():
+    pages = [DOCS, DOCS.with_name("attributing.md")]
     for name in attribution.__all__:
         assert callable(getattr(attribution, name))
-        assert f"`{name}" in DOCS.read_text(encoding="utf-8")
+        assert any(f"`{name}" in page.read_text(encoding="utf-8") for page in pages)
 
 
 def test_every_form_of_a_release_loads_identically(tmp_path):

@@ -62,6 +62,12 @@ _INTERRUPTED = 130
     help="The model's context. By default 128,000 at its provider, and 4,096 elsewhere.",
 )
 @click.option(
+    "--timeout",
+    type=click.FloatRange(0, 86_400, min_open=True),
+    default=300,
+    help="Seconds to wait for a reply. By default 300.",
+)
+@click.option(
     "--parallel",
     type=click.IntRange(1, 256),
     default=PARALLEL,
@@ -124,7 +130,7 @@ def _plan(logs: list[Log], chosen: dict[str, Any]) -> Plan:
         temperature=chosen["temperature"],
         categories=tuple(map(clean_text, chosen["categories"])),
     )
-    server = {name: chosen[name] for name in ("base_url", "context_tokens")}
+    server = {name: chosen[name] for name in ("base_url", "context_tokens", "timeout")}
     models = [connect(clean_text(name), **server) for name in chosen["models"]]
     return Plan(logs, METHODS[chosen["method"]], models, settings, chosen["samples"])
 

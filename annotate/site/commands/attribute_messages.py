@@ -50,7 +50,7 @@ def stored(replies: int, *, fresh: bool) -> None:
 
 @contextmanager
 def progress(batch: Batch) -> Iterator[tuple[Watch, Aside]]:
-    """A bar on a terminal, which can stand aside for a diagnosis. Elsewhere, a line now and then."""
+    """On a terminal, a bar that can stand aside for a diagnosis. Elsewhere, occasional lines."""
 
     def status(fraction: float) -> str:
         samples, spent = len(batch.plan.tries), batch.allowance.spent

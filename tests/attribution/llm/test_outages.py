@@ -61,3 +61,10 @@ def test_a_silent_server_times_out(server, provider, question):
     server.default = Stall()
     with pytest.raises(ModelError, match="did not answer in time"):
         connect(f"{provider}:x", base_url=server.url, timeout=0.05).ask(question)
+
+
+def test_a_wait_of_an_hour_is_left_to_the_caller(server, model, question, waits):
+    server.default = Status(429, headers={"Retry-After": "3600"})
+    with pytest.raises(ModelError, match="rate limit") as raised:
+        model.ask(question)
+    assert (raised.value.temporary, len(server.requests), waits) == (True, 1, [])

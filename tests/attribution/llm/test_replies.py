@@ -72,6 +72,14 @@ def test_a_reply_is_cleaned_for_storing(server, model, question, content):
 def test_the_servers_own_count_reveals_a_silently_cut_prompt(
     server, model, question, tokens_read, truncated
 ):
-    server.queue(Say(FINE, input_tokens=tokens_read))
+    server.default = Say(FINE, input_tokens=tokens_read)
     reply = model.ask(replace(question, material="timetable " * 4000))
     assert (reply.answer is Failure.TRUNCATED) == truncated
+
+
+def test_a_prompt_that_is_the_size_of_a_context_by_chance_is_not_taken_for_cut(
+    server, model, question
+):
+    server.queue(Say(FINE, input_tokens=4096), Say("{", stop="length", input_tokens=4103))
+    reply = model.ask(replace(question, material="timetable " * 4000))
+    assert (reply.answer, reply.input_tokens) == (question.shape(**FINE), 4096 + 4103)
