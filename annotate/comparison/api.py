@@ -47,12 +47,14 @@ class RunLogs(Value):
 class CompareLog(StaffAPI):
     when_archived = True
 
-    @extend_schema(parameters=_OF_A_LOG, responses={200: one_log.ComparedLog, 409: ErrorSerializer})
+    @extend_schema(
+        parameters=_OF_A_LOG, responses={200: one_log.LogBesideRuns, 409: ErrorSerializer}
+    )
     def get(self, request: Request, slug: str, log_id: str) -> Response:
         """A log's gold beside runs. 409 for someone who could still label it."""
         return self._reply(log_id, confirmed=False)
 
-    @extend_schema(parameters=_OF_A_LOG, request=None, responses=one_log.ComparedLog)
+    @extend_schema(parameters=_OF_A_LOG, request=None, responses=one_log.LogBesideRuns)
     def post(self, request: Request, slug: str, log_id: str) -> Response:
         """See that anyway, giving up labelling and revising the log for good."""
         return self._reply(log_id, confirmed=True)

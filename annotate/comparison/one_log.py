@@ -33,7 +33,7 @@ class ComparedRun(Value):
     saw_expected_answer: bool | None
 
 
-class ComparedLog(LogComparison):
+class LogBesideRuns(LogComparison):
     against: str
     described: tuple[ComparedRun, ...] = Field(description="In the order of `runs`.")
 
@@ -87,7 +87,7 @@ def choose(row: Log, query: QueryDict) -> Choice:
 
 def compared(
     member: Member, choice: Choice, *, confirmed: bool = False
-) -> tuple[values.Log, ComparedLog]:
+) -> tuple[values.Log, LogBesideRuns]:
     blindness.reveal(member, choice.logs, confirmed=confirmed, what=WHAT)
     row, basis = choice.row, choice.basis
     answered = list(basis.each(basis.logs().filter(pk=row.pk), lambda share: None))
@@ -95,7 +95,7 @@ def compared(
     found = compare_log(
         log, {run.name: list(samples.each(run, choice.logs)) for run in choice.runs}
     )
-    return log, ComparedLog(
+    return log, LogBesideRuns(
         **dict(found) | ({} if answered else {"no_gold": why_no_gold(row, basis)}),
         against=basis.key,
         described=tuple(map(describe, choice.runs)),

@@ -13,7 +13,7 @@ from annotate.projects.access import StaffAPI
 from annotate.projects.paging import PAGE, paged, rows_on_page
 from annotate.projects.serializers import Input
 from annotate.runs.models import Run
-from annotate.runs.queries import run_of
+from annotate.runs.queries import run_of, scored_run
 from annotate.runs.reports import Counting
 from attribution.values import Value
 
@@ -48,7 +48,7 @@ class VerdictPage(Value):
 
 class _Totals(StaffAPI):
     def run(self, run_id: int) -> Run:
-        run = overview.scored_run(self.member, run_id)
+        run = scored_run(self.member, run_id)
         blindness.reveal(self.member, overview.given_away(self.member, run), what="scores")
         return run
 
@@ -97,19 +97,19 @@ class Verdicts(StaffAPI):
     @extend_schema(parameters=[PAGE], responses=VerdictPage)
     def get(self, request: Request, slug: str, run_id: int) -> Response:
         """Each step's verdict, by log, without the logs that the caller could still label."""
-        judged = verdicts.judged(overview.scored_run(self.member, run_id))
+        judged = verdicts.judged(scored_run(self.member, run_id))
         shown = judged.show(self.member, rows_on_page(self, judged.open_to(self.member)))
         reply = paged(self, shown)
         reply.data["withheld"] = judged.logs.count() - reply.data["count"]
         reply.data["judge"] = judged.judge
         reply.data["caveats"] = queries.caveats(judged.run, judged.judge)
-        reply.data["run_marks"] = overview.marks_of(judged.run)
+        reply.data["run_marks"] = judged.run.marks
         return reply
 
     @extend_schema(request=None, parameters=[PAGE], responses=VerdictPage)
     def post(self, request: Request, slug: str, run_id: int) -> Response:
         """See every verdict anyway, giving up labelling and revising those logs for good."""
-        judged = verdicts.judged(overview.scored_run(self.member, run_id))
+        judged = verdicts.judged(scored_run(self.member, run_id))
         blindness.reveal(self.member, judged.logs, confirmed=True, what=verdicts.WHAT)
         return self.get(request, slug, run_id)
 
@@ -124,5 +124,5 @@ def _status(run: Run) -> JudgingStatus:
         judging=overview.progress_of(judging) if judging else None,
         opinion=opinion,
         counting=ended and opinion is None,
-        run_marks=overview.marks_of(run),
+        run_marks=run.marks,
     )

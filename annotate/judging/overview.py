@@ -10,8 +10,8 @@ from annotate.launching import catalogue
 from annotate.logs.models import Log
 from annotate.projects.models import Member
 from annotate.runs import bases, reports
-from annotate.runs.models import Run, RunState
-from annotate.runs.queries import require_scored, run_of, tells_too_much
+from annotate.runs.models import Run
+from annotate.runs.queries import tells_too_much
 from attribution.values import Value
 
 JudgingState = Literal[
@@ -30,22 +30,6 @@ class JudgingProgress(Value):
     """Null until the steps are counted."""
     tokens: int
     budget: int
-
-
-def scored_run(member: Member, run_id: int) -> Run:
-    run = run_of(member.project, run_id)
-    require_scored(run)
-    return run
-
-
-def marks_of(run: Run) -> list[str]:
-    """What `runs/badges.html` says, for replies and files."""
-    marks = {
-        "sample: invented": run.invented,
-        "saw the expected answer": run.saw_expected_answer,
-        "stopped early": run.state == RunState.STOPPED,
-    }
-    return [mark for mark, applies in marks.items() if applies]
 
 
 def given_away(member: Member, run: Run) -> QuerySet[Log]:

@@ -14,7 +14,7 @@ from annotate.projects.models import Member
 from annotate.refusals import Conflict, Invalid
 from annotate.runs import bases
 from annotate.runs.models import Run
-from annotate.runs.queries import run_of
+from annotate.runs.queries import run_of, scored_run
 
 _LOGS_A_PAGE = 20
 
@@ -31,7 +31,7 @@ class StartForm(forms.Form):
 
 @project_page(Needs.STAFF, "GET POST", when_archived=True)
 def judge(request: HttpRequest, member: Member, run_id: int) -> HttpResponse:
-    run = overview.scored_run(member, run_id)
+    run = scored_run(member, run_id)
     if question := reveal_or_ask(request, member, overview.given_away(member, run), "scores"):
         return question
     model, form, refusal = request.GET.get("model", ""), None, ""
@@ -61,7 +61,7 @@ def cancel(request: HttpRequest, member: Member, run_id: int) -> HttpResponse:
 
 @project_page(Needs.STAFF, "GET POST", when_archived=True)
 def steps(request: HttpRequest, member: Member, run_id: int) -> HttpResponse:
-    judged = verdicts.judged(overview.scored_run(member, run_id))
+    judged = verdicts.judged(scored_run(member, run_id))
     if request.method == "POST":
         question = reveal_or_ask(request, member, judged.logs, verdicts.WHAT)
         return question or redirect(request.path)

@@ -12,6 +12,7 @@ from annotate.leaderboard.boards import BoardRun
 from annotate.leaderboard.columns import Cell
 from annotate.leaderboard.queries import Leaderboard
 from annotate.leaderboard.verdicts import Difference
+from annotate.runs.models import run_marks
 from attribution.counting import counted
 from attribution.scoring import Score
 from attribution.scoring.glossary import Term
@@ -108,12 +109,7 @@ class Standings:
 
 
 def marks_of(run: BoardRun) -> list[str]:
-    marks = {
-        "sample: invented": run.invented,
-        "saw the expected answer": run.saw_expected_answer,
-        "stopped early": run.stopped,
-    }
-    return [mark for mark, applies in marks.items() if applies]
+    return run_marks(run.invented, run.saw_expected_answer, run.stopped)
 
 
 def _ranked(scores: Sequence[Score], term: Term) -> list[Score]:

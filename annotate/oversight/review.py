@@ -25,7 +25,7 @@ class FieldChange(Value):
     after: str | bool
 
 
-class StepChange(Value):
+class MarkChange(Value):
     step: int
     kind: Literal["marked", "unmarked", "edited"]
     fields: list[FieldChange] = []
@@ -44,7 +44,7 @@ class SubmittedVersion(Value):
     revised_on_request: bool
     guidelines_version: int | None
     marks: list[SubmittedMark]
-    changes: list[StepChange] | None
+    changes: list[MarkChange] | None
     """From the version before. Null for the first."""
     returns: list[ReturnComment]
 
@@ -94,16 +94,16 @@ def review_of(reviewer: Member, annotation_id: int, *, confirmed: bool = False) 
     )
 
 
-def _changes(old: Sequence[labels.Mark], new: Sequence[labels.Mark]) -> Iterator[StepChange]:
+def _changes(old: Sequence[labels.Mark], new: Sequence[labels.Mark]) -> Iterator[MarkChange]:
     before, after = ({mark.step: mark.model_dump() for mark in marks} for marks in (old, new))
     for step in sorted(before | after):
         if step not in before:
-            yield StepChange(step=step, kind="marked")
+            yield MarkChange(step=step, kind="marked")
         elif step not in after:
-            yield StepChange(step=step, kind="unmarked")
+            yield MarkChange(step=step, kind="unmarked")
         elif fields := [
             FieldChange(field=name, before=value, after=after[step][name])
             for name, value in before[step].items()
             if value != after[step][name]
         ]:
-            yield StepChange(step=step, kind="edited", fields=fields)
+            yield MarkChange(step=step, kind="edited", fields=fields)

@@ -4,7 +4,6 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotate.judging.overview import scored_run
 from annotate.labeling.serializers import ErrorSerializer
 from annotate.prelabeling import downloads, picking, unreached
 from annotate.prelabeling.lines import FORMATS
@@ -12,7 +11,7 @@ from annotate.projects.access import Needs, ProjectAPI, StaffAPI
 from annotate.projects.serializers import Input
 from annotate.refusals import Invalid
 from annotate.releases.export_api import FILE, FileAPI
-from annotate.runs.queries import run_of, tells_too_much
+from annotate.runs.queries import run_of, scored_run, tells_too_much
 
 _WITHHELD = "It rests on so few logs that it would speak of one that you could still label."
 

@@ -6,7 +6,6 @@ The log is nested, so a line is neither a log nor gold. The sheet has no annotat
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from annotate.judging.overview import marks_of
 from annotate.prelabeling.unreached import HEADLINE, Measured
 from annotate.runs.models import Run, RunState
 from attribution.formats.spreadsheet import Cell, csv_lines
@@ -69,7 +68,7 @@ def _jsonl(logs: Labelled, run: Run, measured: Measured) -> Iterator[bytes]:
 def _csv(logs: Labelled, run: Run, measured: Measured) -> Iterator[bytes]:
     settings = json_line(run.settings).decode().strip()
     about: list[Cell] = [run.name, run.model, run.method, settings, run.prompt_version]
-    about.append("; ".join(marks_of(run)))
+    about.append("; ".join(run.marks))
     if score := measured.score:
         about += [score.basis, score.logs, score.predicted, score.measured_at.isoformat(), None]
         about += [getattr(score.metrics[name], bound) for name in HEADLINE for bound in _BOUNDS]

@@ -8,7 +8,6 @@ from django.utils import timezone
 
 from annotate.gold.selection import RETIRED
 from annotate.jobs.running import Progress
-from annotate.judging.overview import marks_of
 from annotate.labeling.queries import left_out_labels
 from annotate.logs.models import Log
 from annotate.runs import bases, reports, samples
@@ -107,7 +106,7 @@ def measure(run: Run, progress: Progress) -> Measured:
 def summarise(run: Run, progress: Progress) -> ModelLabels:
     chosen = unreached(run)
     counts = {"logs": chosen.logs.count(), "left_out": chosen.left_out}
-    return ModelLabels(**dict(measure(run, progress)), **counts, run_marks=marks_of(run))
+    return ModelLabels(**dict(measure(run, progress)), **counts, run_marks=run.marks)
 
 
 def summary(run: Run) -> reports.Dated:

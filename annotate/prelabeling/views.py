@@ -3,7 +3,6 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
-from annotate.judging.overview import scored_run
 from annotate.labeling.blindness import StillBlind
 from annotate.prelabeling import downloads, picking, unreached
 from annotate.prelabeling.lines import FORMATS
@@ -12,7 +11,7 @@ from annotate.projects.forms import cleaned
 from annotate.projects.models import Member
 from annotate.refusals import Conflict
 from annotate.runs.models import Run
-from annotate.runs.queries import run_of, tells_too_much
+from annotate.runs.queries import run_of, scored_run, tells_too_much
 from attribution.counting import counted
 
 _MEASURES = {

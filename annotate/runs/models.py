@@ -61,6 +61,20 @@ class Run(models.Model):
     def scored(self) -> bool:
         return self.state in SCORED
 
+    @property
+    def marks(self) -> list[str]:
+        return run_marks(self.invented, self.saw_expected_answer, self.state == RunState.STOPPED)
+
+
+def run_marks(invented: bool, saw_expected_answer: bool | None, stopped: bool) -> list[str]:
+    """What must be said wherever a run's numbers are."""
+    marks = {
+        "sample: invented": invented,
+        "saw the expected answer": saw_expected_answer,
+        "stopped early": stopped,
+    }
+    return [mark for mark, applies in marks.items() if applies]
+
 
 class Sample(models.Model):
     """One try on one log. It is never a vote."""

@@ -22,6 +22,12 @@ def scored_runs(project: Project, split: str = "") -> QuerySet[Run]:
     return project.runs.filter(state__in=SCORED, split__in={"", split}).order_by("pk")
 
 
+def scored_run(member: Member, run_id: int) -> Run:
+    run = run_of(member.project, run_id)
+    require_scored(run)
+    return run
+
+
 def require_scored(run: Run) -> None:
     if not run.scored:
         raise Conflict(f"The run {run.name} is not ready to be scored.", code="not_ready")

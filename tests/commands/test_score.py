@@ -29,7 +29,7 @@ def study(tmp_path, monkeypatch):
 
 def write(name, *lines):
     path = Path(name)
-    path.parent.mkdir(parents=True, exist_ok=True)
+    path.parent.mkdir(exist_ok=True)
     path.write_bytes(b"".join(map(dump_line, lines)))
 
 
@@ -121,7 +121,9 @@ def test_a_compressed_run_is_read_but_an_archive_of_runs_is_not_pooled():
 
 def test_a_folder_of_mp_bench_results_is_one_run_packed_or_not():
     for seed in range(3):
-        write(f"mine/seed_{seed}/Trips/0.json", {"failure_attribution": [{"step_number": "1"}]})
+        result = Path(f"mine/seed_{seed}/Trips/0.json")
+        result.parent.mkdir(parents=True)
+        result.write_text('{"failure_attribution": [{"step_number": "1"}]}')
     shutil.make_archive("mine", "zip", "mine")
     runs = scored("gold.jsonl", "mine", "mine.zip")["runs"]
     assert [(run["name"], run["predicted"], run["coverage"]["pooled_logs"]) for run in runs] == [

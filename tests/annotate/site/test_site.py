@@ -1,5 +1,7 @@
 import io
+from collections import defaultdict
 
+import pydantic.json_schema
 import pytest
 from django.core.management import call_command
 from django.db import connection
@@ -19,6 +21,22 @@ def test_the_openapi_schema_is_valid_and_needs_no_guesswork(client):
         *("200", "204", "403", "409")
     }
     assert schema["components"]["securitySchemes"]["token"]["scheme"] == "bearer"
+
+
+def test_no_two_values_share_a_name_in_the_schema(monkeypatch):
+    """The generator would keep one of them for both, without a word."""
+    shapes, describe = defaultdict(set), pydantic.json_schema.model_json_schema
+
+    def recording(model, **options):
+        schema = describe(model, **options)
+        for name, part in [(model.__name__, schema), *schema.get("$defs", {}).items()]:
+            shapes[name].add(tuple(part.get("properties", ())))
+        return schema
+
+    monkeypatch.setattr(pydantic.json_schema, "model_json_schema", recording)
+    call_command("spectacular", stdout=io.StringIO())
+    assert "Statistic" in shapes
+    assert [name for name, fields in shapes.items() if len(fields) > 1] == []
 
 
 def test_the_migrations_match_the_models(db):
