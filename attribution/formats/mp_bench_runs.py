@@ -12,6 +12,7 @@ from attribution.formats.fields import fields_of, shown
 from attribution.formats.predicted_steps import predicted_steps
 from attribution.formats.problems import Refusal, quoted
 from attribution.formats.records import Record
+from attribution.formats.spelling import whole_number
 from attribution.formats.who_and_when import OUR_ID
 from attribution.labels import Origin, Prediction
 
@@ -57,14 +58,11 @@ def is_entry(document: Document) -> bool:
     value = records[0].value if len(records) == 1 and isinstance(records[0], Record) else None
     if not isinstance(value, dict):
         return False
-    return bool(_ENTRY.fullmatch(document.origin.stem)) or (
-        bool(value)
-        and "steps" not in value
-        and all(
-            isinstance(steps, list) and all(isinstance(step, int | float) for step in steps)
-            for steps in value.values()
-        )
-    )
+    if _ENTRY.fullmatch(document.origin.stem):
+        return True
+    if "steps" in value or not all(isinstance(steps, list) for steps in value.values()):
+        return False
+    return any(whole_number(step) is not None for steps in value.values() for step in steps)
 
 
 def is_beside_a_run(document: Document) -> bool:

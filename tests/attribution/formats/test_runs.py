@@ -146,6 +146,6 @@ def test_a_damaged_result_in_a_folder_is_an_error_and_not_a_missing_sample(conte
 
 
 def test_an_entry_is_read_alone_too():
-    assert list(read_predictions(file('{"a/1": [2, 0]}', "entry.json"))) == [
+    assert Outcome(read_predictions(file('{"a/1": ["2", null, 0.0]}', "entry.json"))).values == [
         Prediction(log="a/1", steps=[{"step": 2}, {"step": 0}])
     ]
