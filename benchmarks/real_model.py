@@ -17,7 +17,7 @@ from attribution.labels import Prediction, Usage
 from attribution.llm import Budget, Model, Question, Reply, connect
 from attribution.llm.model import Shape
 from attribution.logs import Log
-from attribution.methods import METHODS, Method
+from attribution.methods import METHODS, Estimate, Method
 
 FIXTURES = Path(__file__).resolve().parents[1] / "fixtures" / "logs.jsonl"
 
@@ -51,28 +51,30 @@ class Measured:
 @click.option("--model", "name", required=True, help="PROVIDER:NAME")
 @click.option("--base-url", required=True)
 @click.option("--context-tokens", type=int)
-@click.option("--logs", "count", type=click.IntRange(1), help="Only the first few.")
+@click.option("--quick", is_flag=True, help="Stop each method at its first valid prediction.")
 @click.option("--path", type=click.Path(path_type=Path), default=FIXTURES, help="Other logs.")
-def main(
-    name: str, base_url: str, context_tokens: int | None, count: int | None, path: Path
-) -> None:
+def main(name: str, base_url: str, context_tokens: int | None, quick: bool, path: Path) -> None:
     try:
         model = connect(name, base_url=base_url, context_tokens=context_tokens, timeout=TIMEOUT)
-        logs = load_logs(path)[:count]
+        logs = load_logs(path)
         methods = [method for method in METHODS.values() if method.needs_model]
-        failed = [method.name for method in methods if not _works(method, logs, model)]
+        failed = [method.name for method in methods if not _works(method, logs, model, quick)]
     except (ValueError, RunStopped) as error:
         raise click.ClickException(str(error)) from None
     if failed:
         sys.exit(f"No valid prediction from: {', '.join(failed)}")
 
 
-def _works(method: Method, logs: list[Log], model: Model) -> bool:
+def _works(method: Method, logs: list[Log], model: Model, quick: bool) -> bool:
     measured = Measured(model)
-    cost = estimate(logs, method, measured, samples=1)
-    predictions = attribute(logs, method, measured, samples=1, parallel=1)
-    outcomes = Counter(map(_outcome, logs, predictions))
-    used = sum((prediction.usage or Usage() for prediction in predictions), Usage())
+    cost, used, outcomes = Estimate(), Usage(), Counter[str]()
+    for log in logs:
+        cost += estimate(log, method, measured, samples=1)
+        [prediction] = attribute(log, method, measured, samples=1)
+        used += prediction.usage or Usage()
+        outcomes[_outcome(log, prediction)] += 1
+        if quick and outcomes["valid"]:
+            break
     click.echo(f"{method.name}: {', '.join(f'{n} {what}' for what, n in outcomes.items())}")
     click.echo(f"  calls    {used.calls:,}, estimated {cost.calls:,}, at most {cost.most_calls:,}")
     click.echo(
