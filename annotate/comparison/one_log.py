@@ -110,9 +110,3 @@ def why_no_gold(row: Log, basis: bases.Basis) -> str:
     if not basis.least:
         return "no reference"
     return f"fewer than {basis.least} annotations" if row.submitted else "unlabelled"
-
-
-def bases_for(current: bases.Basis) -> list[bases.Basis]:
-    """What a page offers. A basis typed into the address stays on offer."""
-    offered = bases.offered(current.project)
-    return offered if any(each.key == current.key for each in offered) else [*offered, current]

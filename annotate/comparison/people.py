@@ -8,7 +8,6 @@ from annotate.agreement.withholding import FEWEST_LOGS, WHY
 from annotate.comparison.counting import Counted
 from annotate.comparison.one_log import ComparedRun, describe
 from annotate.labeling import blindness
-from annotate.labeling.queries import left_out_labels
 from annotate.projects.models import Member
 from annotate.runs.bases import Basis
 from annotate.runs.models import Run
@@ -43,7 +42,7 @@ def against_people(
     # A log without gold is in no number, but one in which nobody marked a step is in a count.
     read = [counted.numbers[each.log] for each in counted.tallies if each.found is not None]
     blind = not secret.isdisjoint(read)
-    too_few = blind and counted.logs < FEWEST_LOGS
+    too_few = not secret.isdisjoint(counted.few)
     findings = {name: _for_the_blind(f) if blind else f for name, f in counted.findings.items()}
     return RunAgainstPeople(
         run=describe(run),
@@ -51,7 +50,7 @@ def against_people(
         logs=len(read) if too_few else counted.logs,
         unanswered=None if too_few else counted.unanswered,
         left_out=basis.left_out(run.split) if too_few else counted.left_out,
-        left_out_annotators=left_out_labels(run.project) if basis.least else {},
+        left_out_annotators=basis.left_out_annotators(run.split),
         findings={} if too_few else findings,
         withheld=WHY if too_few else None,
         as_of=dated.as_of,

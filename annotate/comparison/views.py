@@ -11,6 +11,7 @@ from annotate.labeling.confirming import reveal_or_ask
 from annotate.logs.queries import log_of
 from annotate.projects.access import Needs, project_page
 from annotate.projects.models import Member
+from annotate.runs import bases
 from annotate.runs.queries import run_of
 
 
@@ -34,7 +35,7 @@ def compare_log(request: HttpRequest, member: Member, log_id: int) -> HttpRespon
         "offered": list(one_log.runs_covering(choice.row)),
         "most_runs": one_log.MOST_RUNS,
         "basis": choice.basis,
-        "bases": one_log.bases_for(choice.basis),
+        "bases": bases.offered(member.project, choice.basis),
         "place": place,
         "kept": kept.items(),
     }
@@ -46,7 +47,12 @@ def run_people(request: HttpRequest, member: Member, run_id: int) -> HttpRespons
     run = run_of(member.project, run_id)
     basis = counting.basis_of(run, request.GET.get("against"))
     counted, dated = counting.ask(run, basis)
-    context = {"run": run, "basis": basis, "bases": one_log.bases_for(basis), "dated": dated}
+    context = {
+        "run": run,
+        "basis": basis,
+        "bases": bases.offered(member.project, basis),
+        "dated": dated,
+    }
     if counted:
         people = against_people(member, run, basis, counted, dated)
         drawn = [charts.draw(name, finding) for name, finding in people.findings.items()]
@@ -69,7 +75,7 @@ def run_logs(request: HttpRequest, member: Member, run_id: int) -> HttpResponse:
     context = {
         "run": run,
         "basis": basis,
-        "bases": one_log.bases_for(basis),
+        "bases": bases.offered(member.project, basis),
         "dated": dated,
         "filters": filters,
         "query": query,

@@ -1,16 +1,14 @@
 """Every run of a split, scored on one basis. A board holds totals only, and names no log."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
-from annotate.agreement.withholding import FEWEST_LOGS
 from annotate.jobs.running import Progress
 from annotate.judging.queries import Opinion, opinion_of
-from annotate.labeling.queries import left_out_labels
 from annotate.runs import samples
 from annotate.runs.bases import Basis
 from annotate.runs.models import Run, RunState
 from annotate.runs.queries import scored_runs
-from attribution.about import About
+from annotate.runs.withholding import Behind
 from attribution.scoring import HumanScore, RunScore, Score, score
 from attribution.scoring.calibration import Calibration
 from attribution.scoring.categories import Categories
@@ -18,7 +16,6 @@ from attribution.scoring.cost import RunCost
 from attribution.scoring.curve import AtSize
 from attribution.scoring.gaps import Gap
 from attribution.scoring.parity import Parity
-from attribution.scoring.selection import select
 from attribution.values import Value
 
 
@@ -39,7 +36,7 @@ class BoardRun(Score):
     method: str
     model: str
     invented: bool
-    stopped: bool
+    stopped_early: bool
     saw_expected_answer: bool | None
     coverage: CoverageCounts
     categories: Categories
@@ -76,14 +73,13 @@ class Stored(Value):
 
 def measure_board(basis: Basis, split: str, progress: Progress) -> Stored:
     runs, logs = list(scored_runs(basis.project, split)), basis.logs(split)
-    rows = dict(logs.values_list("name", "pk"))
     gold = basis.outlines(split, lambda done: progress(0.5 * done))
     empty = Board(
         against=basis.key,
         basis=basis.label,
         split=split,
         left_out=basis.left_out(split),
-        left_out_annotators=_left_out_annotators(basis, split),
+        left_out_annotators=basis.left_out_annotators(split),
     )
     if not gold:
         return Stored(board=empty)
@@ -91,19 +87,12 @@ def measure_board(basis: Basis, split: str, progress: Progress) -> Stored:
     for number, run in enumerate(runs):
         progress(0.5 + 0.2 * number / len(runs))
         predictions[run.name] = list(samples.each(run, logs))
-    report, scored = score(gold, predictions), set(select(gold, None).keys)
-
-    def few(*groups: Collection[str]) -> tuple[int, ...]:
-        """The groups lie one inside another, so the largest of the small ones holds the rest."""
-        names = max((g for g in groups if len(g) < FEWEST_LOGS), key=len, default=())
-        return tuple(rows[name] for name in names if name in rows)
-
+    report, behind = score(gold, predictions), Behind(logs, gold)
     entries, few_by_run = [], {}
     for run, found in zip(runs, report.runs, strict=True):
         opinion = opinion_of(run, basis, split, lambda done: progress(0.9))
         entries.append(_entry(run, found, opinion))
-        tried = {sample.log for sample in predictions[run.name]}
-        few_by_run[run.pk] = few(tried, tried & scored, scored - _silent(found))
+        few_by_run[run.pk] = behind.few(predictions[run.name])
     board = empty.model_copy(
         update={
             "logs": report.logs,
@@ -113,7 +102,7 @@ def measure_board(basis: Basis, split: str, progress: Progress) -> Stored:
             "human": report.human,
         }
     )
-    return Stored(board=board, few=few(rows, scored), few_by_run=few_by_run)
+    return Stored(board=board, few=behind.few(), few_by_run=few_by_run)
 
 
 def _entry(run: Run, found: RunScore, opinion: Opinion | None) -> BoardRun:
@@ -126,23 +115,10 @@ def _entry(run: Run, found: RunScore, opinion: Opinion | None) -> BoardRun:
         method=run.method,
         model=run.model,
         invented=run.invented,
-        stopped=run.state == RunState.STOPPED,
+        stopped_early=run.state == RunState.STOPPED,
         saw_expected_answer=run.saw_expected_answer,
         opinion=opinion,
     )
-
-
-def _silent(run: RunScore) -> set[str]:
-    coverage = run.coverage
-    return {*coverage.missing_logs, *coverage.failed_logs, *coverage.unusable_logs}
-
-
-def _left_out_annotators(basis: Basis, split: str) -> dict[str, int]:
-    if basis.release:
-        return About.model_validate(basis.release.about).study.left_out_annotators
-    if not basis.least:
-        return {}
-    return left_out_labels(basis.project, **({"log__split": split} if split else {}))
 
 
 def _added(one: dict[str, int], other: dict[str, int]) -> dict[str, int]:

@@ -37,9 +37,7 @@ class Choice:
         return [AbsentRun(id=run.pk, name=run.name, reason=why) for run, why in reasons if why]
 
     def other_bases(self) -> list[Basis]:
-        """With its own, even where that is no longer on offer."""
-        offered = bases.offered(self.basis.project)
-        return offered if self.basis in offered else [*offered, self.basis]
+        return bases.offered(self.basis.project, self.basis)
 
     def runs_by_split(self) -> dict[str, int]:
         project = self.basis.project

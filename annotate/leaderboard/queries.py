@@ -12,7 +12,8 @@ from annotate.leaderboard.choices import AbsentRun, Choice
 from annotate.projects.access import Needs, require
 from annotate.projects.models import Member
 from annotate.runs import reports
-from annotate.runs.queries import scored_runs, tells_too_much
+from annotate.runs.queries import scored_runs
+from annotate.runs.withholding import gives_away
 
 WITHHELD = f"Its scores are withheld. {WHY}"
 
@@ -37,10 +38,10 @@ def seen_by(member: Member, choice: Choice, dated: reports.Dated) -> Leaderboard
     if dated.content is None or dated.as_of is None:
         return None
     stored = Stored.model_validate_json(dated.content)
-    if _gives_away(member, stored.few):
+    if gives_away(member, stored.few):
         raise Withheld
     runs = stored.board.runs
-    hidden = [run for run in runs if _gives_away(member, stored.few_by_run[run.id])]
+    hidden = [run for run in runs if gives_away(member, stored.few_by_run[run.id])]
     names = {run.name for run in hidden}
     withheld = [AbsentRun(id=run.id, name=run.name, reason=WITHHELD) for run in hidden]
     listed = {run.id for run in runs}
@@ -67,10 +68,6 @@ def counted_now(choice: Choice) -> Leaderboard:
     return Leaderboard(
         **dict(board), as_of=timezone.now(), stale=False, absent=tuple(choice.absent())
     )
-
-
-def _gives_away(member: Member, log_ids: Collection[int]) -> bool:
-    return bool(log_ids) and tells_too_much(member, member.project.logs.filter(pk__in=log_ids))
 
 
 def _without(names: Collection[str], run: BoardRun) -> BoardRun:

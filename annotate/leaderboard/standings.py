@@ -109,7 +109,7 @@ class Standings:
 
 
 def marks_of(run: BoardRun) -> list[str]:
-    return run_marks(run.invented, run.saw_expected_answer, run.stopped)
+    return run_marks(run.invented, run.saw_expected_answer, run.stopped_early)
 
 
 def _ranked(scores: Sequence[Score], term: Term) -> list[Score]:

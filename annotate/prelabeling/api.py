@@ -11,7 +11,8 @@ from annotate.projects.access import Needs, ProjectAPI, StaffAPI
 from annotate.projects.serializers import Input
 from annotate.refusals import Invalid
 from annotate.releases.export_api import FILE, FileAPI
-from annotate.runs.queries import run_of, scored_run, tells_too_much
+from annotate.runs.queries import run_of, scored_run
+from annotate.runs.withholding import gives_away
 
 _WITHHELD = "It rests on so few logs that it would speak of one that you could still label."
 
@@ -32,10 +33,10 @@ class Labels(StaffAPI):
     def get(self, request: Request, slug: str, run_id: int) -> Response:
         """How many logs the run can label, and its score. 409 `counting` until they are known."""
         run = scored_run(self.member, run_id)
-        summary = unreached.ModelLabels.model_validate_json(unreached.summary(run).fresh())
-        if tells_too_much(self.member, unreached.scored_logs(run)):
+        summary = unreached.Summary.model_validate_json(unreached.summary(run).fresh())
+        if gives_away(self.member, summary.few):
             summary = summary.model_copy(update={"score": None, "why_no_score": _WITHHELD})
-        return Response(summary.model_dump(mode="json"))
+        return Response(summary.model_dump(mode="json", exclude={"few"}))
 
 
 class LabelsFile(FileAPI):

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import IO
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import FileResponse
 from django.utils.text import slugify
 
@@ -22,7 +22,8 @@ from annotate.projects.models import Member, Topic, User
 from annotate.refusals import Conflict
 from annotate.runs import samples
 from annotate.runs.models import Run
-from annotate.runs.queries import require_scored, tells_too_much
+from annotate.runs.queries import require_scored
+from annotate.runs.withholding import gives_away
 from attribution import logs as values
 from attribution.counting import counted
 from attribution.labels import Prediction
@@ -47,20 +48,13 @@ def to_label(run: Run) -> unreached.Unreached:
     return chosen
 
 
-def given_away(member: Member, run: Run, logs: QuerySet[Log]) -> QuerySet[Log]:
-    """With the gold's logs, if they are so few that the run's score speaks of them."""
-    scored = unreached.scored_logs(run)
-    if not tells_too_much(member, scored):
-        return logs
-    either = run.project.logs.filter(pk__in=logs.values("pk"))
-    return either | run.project.logs.filter(pk__in=scored.values("pk"))
-
-
 def download(member: Member, run: Run, format: str, *, confirmed: bool = False) -> FileResponse:
     """Nobody gives up their blindness for a file that cannot be had yet."""
     logs = to_label(run).logs
-    measured = Measured.model_validate_json(unreached.summary(run).fresh())
-    blindness.reveal(member, given_away(member, run, logs), confirmed=confirmed, what=WHAT)
+    measured = unreached.Summary.model_validate_json(unreached.summary(run).fresh())
+    few = measured.few if gives_away(member, measured.few) else ()
+    shown = run.project.logs.filter(Q(pk__in=logs.values("pk")) | Q(pk__in=few))
+    blindness.reveal(member, shown, confirmed=confirmed, what=WHAT)
     written = write(run, blindness.revealed(member, logs), measured, format, lambda fraction: None)
     record_download(run, member.user, written.logs, format)
     name = f"{run.project.slug}-{slugify(run.name) or run.pk}-{KIND}.{format}"

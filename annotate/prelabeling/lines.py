@@ -6,13 +6,14 @@ The log is nested, so a line is neither a log nor gold. The sheet has no annotat
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from annotate.prelabeling.unreached import HEADLINE, Measured
+from annotate.prelabeling.unreached import Measured
 from annotate.runs.models import Run, RunState
 from attribution.formats.spreadsheet import Cell, csv_lines
 from attribution.formats.writing import json_line
 from attribution.labels import Prediction
 from attribution.logs import Log
 from attribution.pooling import PooledStep, answered, pool
+from attribution.scoring.measures import HEADLINES
 from attribution.values import FORMAT_VERSION
 
 KIND = "model-labelled"
@@ -26,7 +27,7 @@ _HEADER = (
     *("confidence", "agent", "category", "model_reason", "model_ideal_action"),
     *("run", "model", "method", "settings", "prompt_version", "run_marks"),
     *("scored_against", "scored_logs", "scored_logs_predicted", "measured_at", "why_no_score"),
-    *(f"{name}_{bound}" for name in HEADLINE for bound in _BOUNDS),
+    *(f"{name}_{bound}" for name in HEADLINES for bound in _BOUNDS),
 )
 
 
@@ -71,9 +72,9 @@ def _csv(logs: Labelled, run: Run, measured: Measured) -> Iterator[bytes]:
     about.append("; ".join(run.marks))
     if score := measured.score:
         about += [score.basis, score.logs, score.predicted, score.measured_at.isoformat(), None]
-        about += [getattr(score.metrics[name], bound) for name in HEADLINE for bound in _BOUNDS]
+        about += [getattr(score.metrics[name], bound) for name in HEADLINES for bound in _BOUNDS]
     else:
-        about += [*[None] * 4, measured.why_no_score, *[None] * len(HEADLINE) * len(_BOUNDS)]
+        about += [*[None] * 4, measured.why_no_score, *[None] * len(HEADLINES) * len(_BOUNDS)]
     rows = (
         [
             *(KIND, log.id, log.split, each.step, each.rank, each.votes, len(answered(tries))),

@@ -8,15 +8,16 @@ from django.utils import timezone
 
 from annotate.gold.selection import RETIRED
 from annotate.jobs.running import Progress
-from annotate.labeling.queries import left_out_labels
 from annotate.logs.models import Log
 from annotate.runs import bases, reports, samples
 from annotate.runs.models import Run
+from annotate.runs.withholding import Behind
+from attribution import logs as values
+from attribution.labels import Prediction
 from attribution.pooling import pool
 from attribution.scoring import score
+from attribution.scoring.measures import HEADLINES
 from attribution.values import Statistic, Value
-
-HEADLINE = ("ndcg@5", "vote_ndcg@5", "step_accuracy", "agent_accuracy")
 
 
 class MeasuredScore(Value):
@@ -42,6 +43,11 @@ class ModelLabels(Measured):
     run_marks: list[str]
     logs: int
     left_out: dict[str, int]
+
+
+class Summary(ModelLabels):
+    few: tuple[int, ...]
+    """The row numbers of any logs so few that the score could speak of one of them."""
 
 
 @dataclass(frozen=True)
@@ -71,16 +77,23 @@ def unreached(run: Run) -> Unreached:
     return Unreached(logs, {why: n for why, n in reasons.items() if n})
 
 
-def scored_logs(run: Run) -> QuerySet[Log]:
-    return bases.named(run.project, run.against).logs(run.split)
-
-
 def measure(run: Run, progress: Progress) -> Measured:
-    basis, now = bases.named(run.project, run.against), timezone.now()
-    if not (gold := basis.outlines(run.split, progress)):
+    return _measure(run, progress)[0]
+
+
+def _measure(run: Run, progress: Progress) -> tuple[Measured, tuple[int, ...]]:
+    basis = bases.named(run.project, run.against)
+    logs, gold = basis.logs(run.split), basis.outlines(run.split, progress)
+    tries = list(samples.each(run, logs))
+    return _score(run, basis, gold, tries), Behind(logs, gold).few(tries)
+
+
+def _score(
+    run: Run, basis: bases.Basis, gold: list[values.Log], tries: list[Prediction]
+) -> Measured:
+    if not gold:
         return _unmeasured(f"There is no log to score it on in {basis.label}.")
-    logs = basis.logs(run.split)
-    report = score(gold, {run.name: list(samples.each(run, logs))})
+    report = score(gold, {run.name: tries})
     [row] = report.runs
     if not row.logs:
         return _unmeasured(f"No log has a marked step in {basis.label}.")
@@ -92,21 +105,21 @@ def measure(run: Run, progress: Progress) -> Measured:
         logs=row.logs,
         predicted=row.predicted,
         left_out=basis.left_out(run.split) | report.left_out,
-        left_out_annotators=left_out_labels(run.project, log__in=logs) if basis.least else {},
-        metrics={name: row.metrics[name] for name in HEADLINE},
+        left_out_annotators=basis.left_out_annotators(run.split),
+        metrics={name: row.metrics[name] for name in HEADLINES},
         best_baseline={
             name: max(each.metrics[name].value or 0 for each in report.baselines)
-            for name in HEADLINE
+            for name in HEADLINES
         },
-        measured_at=now,
+        measured_at=timezone.now(),
     )
     return Measured(score=measured, why_no_score=None)
 
 
-def summarise(run: Run, progress: Progress) -> ModelLabels:
-    chosen = unreached(run)
+def summarise(run: Run, progress: Progress) -> Summary:
+    chosen, (measured, few) = unreached(run), _measure(run, progress)
     counts = {"logs": chosen.logs.count(), "left_out": chosen.left_out}
-    return ModelLabels(**dict(measure(run, progress)), **counts, run_marks=run.marks)
+    return Summary(**dict(measured), **counts, run_marks=run.marks, few=few)
 
 
 def summary(run: Run) -> reports.Dated:

@@ -11,7 +11,8 @@ from annotate.projects.forms import cleaned
 from annotate.projects.models import Member
 from annotate.refusals import Conflict
 from annotate.runs.models import Run
-from annotate.runs.queries import run_of, scored_run, tells_too_much
+from annotate.runs.queries import run_of, scored_run
+from annotate.runs.withholding import gives_away
 from attribution.counting import counted
 
 _MEASURES = {
@@ -75,10 +76,10 @@ def _page(
         "report": report,
         "picks": picks,
         "form": refused or PickForm(initial={"logs": picks.picked or min(picks.candidates, 20)}),
-        "withheld": tells_too_much(member, unreached.scored_logs(run)),
     }
     if report.content and not report.stale:
-        summary = context["summary"] = unreached.ModelLabels.model_validate_json(report.content)
+        summary = context["summary"] = unreached.Summary.model_validate_json(report.content)
+        context["withheld"] = gives_away(member, summary.few)
         if score := summary.score:
             context["measures"] = [
                 (*_MEASURES[name], each, score.best_baseline[name])

@@ -18,12 +18,13 @@ from annotate.runs.serializers import NewEnsemble, RunChange, RunRecord, RunUplo
 _FILE: dict[Any, Any] = {(200, "application/jsonl"): OpenApiTypes.BINARY, 409: ErrorSerializer}
 
 
-def _reply(run: Run, status: int = 200) -> Response:
-    intake.notice_failures([run])
-    return Response(RunRecord.of(run).model_dump(mode="json"), status=status)
+class _RunAPI(StaffAPI):
+    def reply(self, run: Run, status: int = 200) -> Response:
+        intake.notice_failures([run])
+        return Response(RunRecord.of(run, self.member).model_dump(mode="json"), status=status)
 
 
-class Runs(StaffAPI):
+class Runs(_RunAPI):
     parser_classes = [MultiPartParser]
 
     @extend_schema(
@@ -33,36 +34,36 @@ class Runs(StaffAPI):
         """The project's runs, newest first."""
         runs = rows_on_page(self, self.member.project.runs.select_related("creator"))
         intake.notice_failures(runs)
-        return paged(self, [RunRecord.of(run) for run in runs])
+        return paged(self, [RunRecord.of(run, self.member) for run in runs])
 
     @extend_schema(request=RunUpload, responses={202: RunRecord})
     def post(self, request: Request, slug: str) -> Response:
         """Bring a run. Ask for it until its state is no longer `working`, and read its check."""
         fields = RunUpload.parse(request.data)
         files = input_files(fields.pop("files"), fields.pop("paths", []))
-        return _reply(bringing.bring(self.member.project, files, by=self.member, **fields), 202)
+        return self.reply(bringing.bring(self.member.project, files, by=self.member, **fields), 202)
 
 
-class Ensembles(StaffAPI):
+class Ensembles(_RunAPI):
     @extend_schema(request=NewEnsemble, responses={202: RunRecord})
     def post(self, request: Request, slug: str) -> Response:
         """Pool the samples of finished runs into a new run. No model is called."""
         project, fields = self.member.project, NewEnsemble.parse(request.data)
         parts = [queries.run_of(project, run_id) for run_id in sorted(set(fields["runs"]))]
-        return _reply(ensembles.pool(project, parts, name=fields["name"], by=self.member), 202)
+        return self.reply(ensembles.pool(project, parts, name=fields["name"], by=self.member), 202)
 
 
-class OneRun(StaffAPI):
+class OneRun(_RunAPI):
     @extend_schema(responses=RunRecord)
     def get(self, request: Request, slug: str, run_id: int) -> Response:
-        return _reply(queries.run_of(self.member.project, run_id))
+        return self.reply(queries.run_of(self.member.project, run_id))
 
     @extend_schema(request=RunChange, responses=RunRecord)
     def patch(self, request: Request, slug: str, run_id: int) -> Response:
         """For whoever added it, and admins. Only a run that was brought can be described anew."""
         run = queries.run_of(self.member.project, run_id)
         services.change(run, self.member, **RunChange.parse(request.data))
-        return _reply(run)
+        return self.reply(run)
 
     @extend_schema(responses={204: None, 409: ErrorSerializer})
     def delete(self, request: Request, slug: str, run_id: int) -> Response:
@@ -71,12 +72,12 @@ class OneRun(StaffAPI):
         return Response(status=204)
 
 
-class Acceptance(StaffAPI):
+class Acceptance(_RunAPI):
     @extend_schema(request=None, responses={200: RunRecord, 409: ErrorSerializer})
     def post(self, request: Request, slug: str, run_id: int) -> Response:
         """Score a run that was brought with `ask_first`, in spite of its gaps."""
         bringing.accept(run := queries.run_of(self.member.project, run_id), self.member)
-        return _reply(run)
+        return self.reply(run)
 
 
 class Predictions(StaffAPI):

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from django.db.models import Count, Max, Q, QuerySet, Sum
+from django.db.models import Count, Max, QuerySet, Sum
 
 from annotate.gold import selection
 from annotate.jobs.running import Progress
+from annotate.labeling.queries import left_out_labels
 from annotate.logs import storage
 from annotate.logs.models import Log
 from annotate.projects.models import Project
@@ -15,6 +16,7 @@ from annotate.refusals import Invalid
 from annotate.releases import files
 from annotate.releases.models import Release
 from attribution import logs as values
+from attribution.about import About
 
 LIVE, REFERENCES = "live", "references"
 _LOGS_AT_ONCE = 50
@@ -68,15 +70,23 @@ class Basis:
             reasons = {why: rest.count() - retired, selection.RETIRED: retired}
         return {why: logs for why, logs in reasons.items() if logs}
 
+    def left_out_annotators(self, split: str = "") -> dict[str, int]:
+        """The pseudonyms whose labels an admin has left out of it, with their annotations."""
+        if self.release:
+            return About.model_validate(self.release.about).study.left_out_annotators
+        where = {"log__split": split} if split else {}
+        return left_out_labels(self.project, **where) if self.least else {}
+
     def version(self) -> object:
         """Changes whenever its answers, or the logs that it leaves out, may have."""
         counts = self.project.logs.aggregate(
             logs=Count("pk"),
             last=Max("pk"),
-            unused=Sum("pk", filter=Q(retired=True)),
             **({"labels": Sum("label_version")} if self.least else {}),
         )
-        return [self.key, self.least, {name: int(n or 0) for name, n in counts.items()}]
+        retired = self.project.logs.filter(retired=True).order_by("pk").values_list("pk", flat=True)
+        totals = {name: int(n or 0) for name, n in counts.items()}
+        return [self.key, self.least, totals, list(retired)]
 
 
 def logs_in(project: Project, split: str = "") -> QuerySet[Log]:
@@ -99,15 +109,15 @@ def named(project: Project, key: str) -> Basis:
     raise Invalid("against", f"A run is scored against one of: {known}.")
 
 
-def offered(project: Project) -> list[Basis]:
-    """The best first. The live gold is among them even while it is empty."""
+def offered(project: Project, chosen: Basis | None = None) -> list[Basis]:
+    """The best first. The live gold is among them even while it is empty, as is one `chosen`."""
     enough = project.annotators_per_log
     partly = logs_in(project).filter(submitted__gt=0, submitted__lt=enough)
     fewer = sorted(set(partly.values_list("submitted", flat=True)), reverse=True)
     keys = [LIVE, *(f"release:{release.name}" for release in _frozen(project)), REFERENCES]
     bases = [named(project, key) for key in (*keys, *(f"live:{n}" for n in fewer))]
     filled = [basis for basis in bases if basis.logs().exists()]
-    return filled if bases[0] in filled else [*filled, bases[0]]
+    return list({basis.key: basis for basis in (*filled, bases[0], chosen) if basis}.values())
 
 
 def _frozen(project: Project) -> QuerySet[Release]:

@@ -31,7 +31,7 @@ class RunCheck(Value):
     failed_samples: int
     unknown_logs: Cases
     missing_logs: Cases
-    impossible_steps: Cases
+    impossible_steps: Cases = Field(description="Only counted for someone who could label one.")
     problems: tuple[Problem, ...]
     unlisted_problems: int
 

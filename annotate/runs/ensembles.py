@@ -9,7 +9,7 @@ from annotate.jobs.running import Progress
 from annotate.jobs.services import enqueue
 from annotate.projects.models import Member, Project
 from annotate.refusals import Conflict, Invalid
-from annotate.runs import bases, intake, origins, samples, services
+from annotate.runs import intake, origins, samples, services
 from annotate.runs.models import Intake, Run, RunSource, RunState
 from attribution.labels import Prediction
 
@@ -53,9 +53,11 @@ def copy_samples(run: Run, versions: dict[int, int], progress: Progress) -> None
 
 def _renumbered(run: Run, parts: Sequence[Run], progress: Progress) -> Iterator[Prediction]:
     numbers: Counter[str] = Counter()
+    # Retired logs too: they may be restored, or be in a release.
+    logs = run.project.logs.filter(split=run.split) if run.split else None
     for place, part in enumerate(parts):
         origin = origins.of_run(part)
-        for sample in samples.each(part, bases.logs_in(run.project, run.split)):
+        for sample in samples.each(part, logs):
             progress(place / len(parts))
             fields = {"sample": numbers[sample.log], "origin": sample.origin or origin}
             numbers[sample.log] += 1

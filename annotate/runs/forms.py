@@ -2,6 +2,7 @@ import json
 from typing import Any
 
 from django import forms
+from django.utils.text import capfirst
 
 from annotate.logs.queries import splits_of
 from annotate.projects.forms import TypedField
@@ -16,8 +17,8 @@ def split_choices(project: Project) -> list[tuple[str, str]]:
 
 
 def basis_choices(project: Project, also: str = "") -> list[tuple[str, str]]:
-    offered = [*bases.offered(project), *([bases.named(project, also)] if also else [])]
-    return list({each.key: each.label[0].upper() + each.label[1:] for each in offered}.items())
+    offered = bases.offered(project, bases.named(project, also) if also else None)
+    return [(basis.key, capfirst(basis.label)) for basis in offered]
 
 
 class RunForm(forms.Form):

@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 
 from annotate.jobs.models import Job, JobState
+from annotate.labeling import blindness
 from annotate.logs.models import Log
+from annotate.projects.models import Member
 from annotate.runs import samples, services
-from annotate.runs.checks import Checker, RunCheck
+from annotate.runs.checks import Cases, Checker, RunCheck
 from annotate.runs.models import Intake, Run, RunState
 from attribution.formats import Problem
 from attribution.formats.runs import Stray
@@ -46,9 +48,18 @@ def conclude(run: Run, check: RunCheck) -> None:
         services.set_state(run, RunState.CHECKED if waits else RunState.READY)
 
 
-def check_of(run: Run) -> RunCheck | None:
+def check_of(run: Run, viewer: Member | None) -> RunCheck | None:
+    """Without a viewer, it is for the operator."""
     stored = Intake.objects.filter(run=run).values_list("check_found", flat=True).first()
-    return RunCheck.model_validate(stored) if stored and run.state != RunState.WORKING else None
+    if not stored or run.state == RunState.WORKING:
+        return None
+    check = RunCheck.model_validate(stored)
+    steps = check.impossible_steps
+    # One past the end is how a file that counts from 1 blames the last step.
+    named = run.project.logs.filter(name__in=[case.partition(" of ")[2] for case in steps.first])
+    if viewer and steps.count and named.filter(blindness.secret_from(viewer)).exists():
+        return check.model_copy(update={"impossible_steps": Cases(count=steps.count, first=())})
+    return check
 
 
 def job_under_way(run: Run) -> Job | None:

@@ -4,6 +4,8 @@ import hashlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 import orjson
@@ -11,6 +13,8 @@ from django.db import transaction
 from django.utils import timezone
 from pydantic import BaseModel
 
+import annotate
+import attribution
 from annotate.jobs.models import Job, JobState
 from annotate.jobs.running import Progress
 from annotate.jobs.services import enqueue
@@ -66,7 +70,7 @@ def inputs(basis: Basis, runs: Iterable[Run], *more: object) -> object:
 
 def ask(project: Project, kind: str, inputs: object, **arguments: Any) -> Dated:
     """It measures nothing, but starts one job, however many ask, if the report is behind."""
-    key, wanted = _digest([kind, arguments]), _digest(inputs)
+    key, wanted = _digest([kind, arguments]), _edition() + _digest(inputs)[:48]
     reports = Report.objects.filter(project=project, key=key)
     report = reports.select_related("job").first()
     if report is None or _needs_job(report, wanted):
@@ -78,7 +82,8 @@ def ask(project: Project, kind: str, inputs: object, **arguments: Any) -> Dated:
                 report.wanted, report.job = wanted, enqueue("runs.report", report_id=report.pk)
                 report.save(update_fields=["wanted", "job"])
     stale = report.made_from != wanted
-    return Dated(report.content or None, report.made_at, stale, report.job if stale else None)
+    content = report.content if report.made_from.startswith(_edition()) else None
+    return Dated(content, report.made_at if content else None, stale, report.job if stale else None)
 
 
 def make(report_id: int, progress: Progress) -> None:
@@ -97,6 +102,16 @@ def _needs_job(report: Report, wanted: str) -> bool:
     if job and job.state == JobState.FAILED and job.finished_at and report.wanted == wanted:
         return timezone.now() - job.finished_at > _PAUSE_AFTER_FAILURE
     return True
+
+
+@cache
+def _edition() -> str:
+    """Names the code that makes reports, so that no upgrade leaves an old number or shape."""
+    digest = hashlib.sha256()
+    for package in (annotate, attribution):
+        for file in sorted(Path(package.__path__[0]).rglob("*.py")):
+            digest.update(file.read_bytes())
+    return digest.hexdigest()[:16]
 
 
 def _digest(value: object) -> str:

@@ -6,6 +6,7 @@ from drf_spectacular.utils import extend_schema_field
 from pydantic import Field, JsonValue
 from rest_framework import serializers
 
+from annotate.projects.models import Member
 from annotate.projects.serializers import Input
 from annotate.runs import intake
 from annotate.runs.checks import RunCheck
@@ -33,8 +34,8 @@ class RunRecord(Value):
     page: str
 
     @classmethod
-    def of(cls, run: Run) -> Self:
-        more = {"check": intake.check_of(run), "page": run.get_absolute_url()}
+    def of(cls, run: Run, viewer: Member) -> Self:
+        more = {"check": intake.check_of(run, viewer), "page": run.get_absolute_url()}
         return cls(**{name: getattr(run, name) for name in cls.model_fields.keys() - more}, **more)
 
 

@@ -55,6 +55,8 @@ def change(run: Run, by: Member, **changes: Any) -> None:
     for name in changes.keys() - {"name", "against"}:
         if run.source != RunSource.BROUGHT:
             raise Invalid(name, "This was recorded when the run was made, and cannot be changed.")
+    if changes.get("saw_expected_answer", True) is not True and _says_it_saw(run):
+        raise Invalid("saw_expected_answer", "Its samples say that it saw the expected answer.")
     if "name" in changes:
         changes["name"] = _tidy(changes["name"])
     if "against" in changes:
@@ -101,6 +103,10 @@ def known_split(project: Project, wanted: str) -> str:
         return wanted if wanted in splits else alike[0]
     known = f"Its splits are: {', '.join(splits)}." if splits else "It has no splits."
     raise Invalid("split", f"The project has no such split. {known}")
+
+
+def _says_it_saw(run: Run) -> bool:
+    return run.samples.filter(prediction__contains='"saw_expected_answer":true').exists()
 
 
 def _described(fields: dict[str, Any]) -> dict[str, Any]:

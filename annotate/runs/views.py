@@ -56,7 +56,7 @@ def one_run(request: HttpRequest, member: Member, run_id: int) -> HttpResponse:
         "settings": run.settings and json.dumps(run.settings, ensure_ascii=False, indent=1),
         "own": services.is_own(run, member),
         "basis": bases.named(member.project, run.against),
-        "check": intake.check_of(run),
+        "check": intake.check_of(run, member),
         "arriving": intake.job_under_way(run),
         "splits": split_choices(member.project),
     }

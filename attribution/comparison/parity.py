@@ -53,8 +53,7 @@ def _parity(cases: Sequence[Case]) -> Parity:
 
 
 def _sentence(whole: Parity) -> str:
-    if whole.logs < FEWEST_TO_CLAIM:
-        return "There are too few logs to say how far it is from an annotator."
+    """It follows the leaderboard's verdicts, so that the two pages never disagree."""
     claims, clear = [], 0
     for verdict, words in (("behind", "behind"), ("ahead", "ahead of")):
         names = [name for key, name in MEASURES.items() if whole.metrics[key].verdict == verdict]
@@ -65,6 +64,8 @@ def _sentence(whole: Parity) -> str:
             listed = f"{', '.join(first)} and {last}" if first else last
             claims.append(f"{words} a held-out annotator on {listed}")
             clear += len(names)
+    if not claims and whole.logs < FEWEST_TO_CLAIM:
+        return "There are too few logs to say how far it is from an annotator."
     if not claims:
         return "On none of the four measures is its gap from a held-out annotator more than noise."
     rest = "; elsewhere the gap could be noise" * (clear < len(MEASURES))

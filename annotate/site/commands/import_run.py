@@ -46,7 +46,7 @@ def command(project: str, paths: tuple[Path, ...], **described: Any) -> None:
     with progress_bar("Importing") as watch, own_jobs(watch):
         run = bringing.bring(named_project(project), inputs.files, by=None, **described)
     run.refresh_from_db()
-    check = intake.check_of(run)
+    check = intake.check_of(run, None)
     assert check, "own_jobs returns only when the job is done"
     for problem in check.problems:
         report(problem)

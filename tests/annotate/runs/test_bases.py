@@ -30,6 +30,16 @@ def test_a_release_stays_as_it_was_while_the_live_gold_moves_on(study):
     ]
 
 
+def test_its_version_tells_any_two_sets_of_retired_logs_apart(study):
+    study.add_logs(*"abcd")
+    versions = []
+    for retired in ("ad", "bc"):
+        study.project.logs.update(retired=False)
+        study.project.logs.filter(name__in=retired).update(retired=True)
+        versions.append(bases.named(study.project, "references").version())
+    assert versions[0] != versions[1]
+
+
 def test_references_leave_out_retired_logs_and_say_so(study):
     labelled = {"references": [{"step": 4}]}
     study.add_logs(a_log("one", **labelled), a_log("two", **labelled), "three")

@@ -89,6 +89,16 @@ def test_samples_fill_in_the_description_and_cannot_hide_the_expected_answer(stu
     stated = {"model": "Mine", "saw_expected_answer": False}
     run = bring(study.researcher, said("a/1", 1, origin=origin), **stated)
     assert {name: run[name] for name in origin} == origin | {"model": "Mine"}
+    denial = study.researcher.call("PATCH", f"runs/{run['id']}/", saw_expected_answer=False)
+    assert denial.status_code == 400
+
+
+def test_impossible_steps_are_only_counted_for_someone_who_could_label_their_log(study):
+    run = bring(study.researcher, said("a/1", 9))
+    blind = study.join("blind", "admin")
+    check = blind.call("GET", f"runs/{run['id']}/").json()["check"]
+    assert check["impossible_steps"] == {"count": 1, "first": []}
+    assert "step 9" not in blind.pages.get(run["page"]).text
 
 
 def test_a_download_is_brought_back_the_same(study):

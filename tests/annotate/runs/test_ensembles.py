@@ -42,6 +42,11 @@ def test_runs_of_different_splits_make_one_of_the_project_and_pass_their_marks_o
     assert (run.split, run.samples.count(), run.invented) == ("", 2, True)
 
 
+def test_the_samples_of_a_retired_log_are_pooled_too(study, parts):
+    study.project.logs.filter(name="b/1").update(retired=True)
+    assert pool(study, *parts[1:]).samples.count() == 2
+
+
 def test_no_sample_counts_twice(study, parts):
     assert ask(study, parts[0], parts[0]).status_code == 400
     both = pool(study, *parts[:2])
