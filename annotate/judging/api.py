@@ -9,6 +9,7 @@ from annotate.judging import overview, queries, services, verdicts
 from annotate.judging.estimates import JudgeEstimate
 from annotate.labeling import blindness
 from annotate.labeling.serializers import ErrorSerializer
+from annotate.launching.models import LARGEST_BUDGET
 from annotate.projects.access import StaffAPI
 from annotate.projects.paging import PAGE, paged, rows_on_page
 from annotate.projects.serializers import Input
@@ -20,8 +21,8 @@ from attribution.values import Value
 
 class StartJudging(Input):
     model = serializers.CharField(help_text="One of the models that the operator offers.")
-    budget = serializers.IntegerField(
-        min_value=1, max_value=services.LARGEST_BUDGET, help_text="In tokens, from now on."
+    budget_tokens = serializers.IntegerField(
+        min_value=1, max_value=LARGEST_BUDGET, help_text="In tokens, from now on."
     )
     retry_missing = serializers.BooleanField(default=False)
 
@@ -63,7 +64,7 @@ class Judge(_Totals):
     def post(self, request: Request, slug: str, run_id: int) -> Response:
         """Start or resume judging. A step that has a verdict is not paid for again."""
         run = self.run(run_id)
-        services.start(run, **StartJudging.parse(request.data))
+        services.start(self.member, run, **StartJudging.parse(request.data))
         return Response(_status(run).model_dump(mode="json"), status=202)
 
 
@@ -73,7 +74,7 @@ class Cancel(StaffAPI):
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, slug: str, run_id: int) -> Response:
         """Stop judging after the call that is under way."""
-        services.cancel(run_of(self.member.project, run_id))
+        services.cancel(self.member, run_of(self.member.project, run_id))
         return Response(status=204)
 
 

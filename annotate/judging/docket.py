@@ -19,6 +19,9 @@ from attribution.scoring.judge import PROMPT_VERSION, Case, Verdict, cases_of
 
 Standing = Literal["scored", "missing", "out_of_date", "waiting", "not_applicable"]
 
+Place = tuple[int, int, str]
+"""A log, a step, and the hash of what was judged."""
+
 _LOGS_AT_ONCE = 25
 
 
@@ -31,6 +34,10 @@ class Entry:
     judged_before: bool
     elsewhere: Verdict | None
     """From another run that gave the same texts, as an ensemble's members may."""
+
+    @property
+    def place(self) -> Place:
+        return self.log_id, self.case.step, self.inputs
 
     @property
     def due(self) -> bool:
@@ -68,13 +75,14 @@ def entries(
                 yield Entry(log_id, case, inputs, known.get(inputs), before, others.get(inputs))
 
 
-def keep(run: Run, judge: str, entry: Entry, verdict: Verdict) -> None:
+def keep(run: Run, judge: str, place: Place, verdict: Verdict) -> None:
+    log_id, step, inputs = place
     row = models.Verdict(
         run=run,
-        log_id=entry.log_id,
-        step=entry.case.step,
+        log_id=log_id,
+        step=step,
         judge=judge,
-        inputs=entry.inputs,
+        inputs=inputs,
         failed=verdict.failure is not None,
         content=verdict.model_dump_json(),
     )

@@ -20,11 +20,12 @@ class Judging(models.Model):
     turn = models.PositiveIntegerField(default=0, help_text="Rises with each job.")
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     ending = models.CharField(max_length=12, choices=Ending, blank=True)
-    budget = models.PositiveBigIntegerField(help_text="In tokens, for this round.")
+    budget_tokens = models.PositiveBigIntegerField(help_text="For this round.")
     spent = models.PositiveBigIntegerField(default=0)
     done = models.PositiveIntegerField(default=0)
     total = models.PositiveIntegerField(null=True, help_text="Null until the steps are counted.")
-    unanswered = models.PositiveSmallIntegerField(default=0, help_text="Calls, in a row.")
+    setbacks = models.JSONField(default=dict, help_text="The judge's `Setbacks`.")
+    second_pass = models.BooleanField(default=False, help_text="For the logs that were put off.")
     past_log = models.PositiveBigIntegerField(default=0, help_text="Logs up to it are done.")
 
     @property

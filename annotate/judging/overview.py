@@ -29,7 +29,7 @@ class JudgingProgress(Value):
     total: int | None
     """Null until the steps are counted."""
     tokens: int
-    budget: int
+    budget_tokens: int
 
 
 def given_away(member: Member, run: Run) -> QuerySet[Log]:
@@ -47,7 +47,7 @@ def progress_of(judging: Judging) -> JudgingProgress:
         # The gold may grow while it is judged.
         total=None if judging.total is None else max(judging.total, judging.done),
         tokens=judging.spent,
-        budget=judging.budget,
+        budget_tokens=judging.budget_tokens,
     )
 
 

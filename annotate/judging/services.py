@@ -8,16 +8,19 @@ from annotate.jobs.services import enqueue
 from annotate.judging.models import Ending, Judging
 from annotate.judging.queries import judging_of
 from annotate.launching import catalogue
-from annotate.projects import members
+from annotate.projects import audit, members
 from annotate.projects.access import require_unarchived
+from annotate.projects.models import Member, Topic
 from annotate.refusals import Conflict
 from annotate.runs.models import Run
 from annotate.runs.queries import require_scored
+from attribution.counting import counted
+from attribution.llm.setbacks import Setbacks
 
-LARGEST_BUDGET = 10**12
 
-
-def start(run: Run, model: str, budget: int, *, retry_missing: bool = False) -> Judging:
+def start(
+    member: Member, run: Run, model: str, budget_tokens: int, *, retry_missing: bool = False
+) -> Judging:
     """It judges only what has no verdict yet, so starting again is resuming."""
     require_unarchived(run.project)
     require_scored(run)
@@ -31,14 +34,20 @@ def start(run: Run, model: str, budget: int, *, retry_missing: bool = False) -> 
             )
         if retry_missing:
             run.verdicts.filter(judge=judge, failed=True).delete()
-        judging = Judging(run=run, judge=judge, budget=budget)
+        judging = Judging(run=run, judge=judge, budget_tokens=budget_tokens)
+        if last and last.judge == judge:
+            setbacks = Setbacks(**last.setbacks)
+            setbacks.resume()
+            judging.setbacks = setbacks.model_dump(mode="json")
         judging.round, judging.turn = (last.round + 1, last.turn + 1) if last else (1, 1)
         judging.job = enqueue("judging.judge", run_id=run.pk, turn=judging.turn)
         judging.save()
+        budget = counted(budget_tokens, "token")
+        _record(member, f"Started judging the run {run.name} by {judge}, with a budget of {budget}")
     return judging
 
 
-def cancel(run: Run) -> None:
+def cancel(member: Member, run: Run) -> None:
     """A call that is under way is finished, and its verdict kept."""
     with transaction.atomic():
         judging = Judging.objects.select_for_update().filter(run=run, ending="").first()
@@ -47,3 +56,8 @@ def cancel(run: Run) -> None:
             judging.save(update_fields=["ending"])
             unclaimed = Job.objects.filter(pk=judging.job_id or 0, state=JobState.QUEUED)
             unclaimed.update(state=JobState.DONE, finished_at=timezone.now())
+            _record(member, f"Cancelled the judging of the run {run.name}")
+
+
+def _record(member: Member, deed: str) -> None:
+    audit.record(Topic.SETTINGS, member.user, member.project, f"{deed}.")

@@ -9,6 +9,7 @@ from annotate.judging import overview, queries, services, verdicts
 from annotate.judging.estimates import JudgeEstimate
 from annotate.labeling.confirming import reveal_or_ask
 from annotate.launching import catalogue
+from annotate.launching.models import LARGEST_BUDGET
 from annotate.projects.access import Needs, project_page, require_unarchived
 from annotate.projects.models import Member
 from annotate.refusals import Conflict, Invalid
@@ -20,10 +21,10 @@ _LOGS_A_PAGE = 20
 
 
 class StartForm(forms.Form):
-    budget = forms.IntegerField(
+    budget_tokens = forms.IntegerField(
         label="Token budget",
         min_value=1,
-        max_value=services.LARGEST_BUDGET,
+        max_value=LARGEST_BUDGET,
         help_text="It stops before a call that is expected to pass this. You can resume.",
     )
     retry_missing = forms.BooleanField(label="Try the missing scores again", required=False)
@@ -40,7 +41,7 @@ def judge(request: HttpRequest, member: Member, run_id: int) -> HttpResponse:
         form = StartForm(request.POST)
         try:
             if form.is_valid():
-                services.start(run, model, **form.cleaned_data)
+                services.start(member, run, model, **form.cleaned_data)
                 return redirect(request.path)
         except (Invalid, Conflict) as error:
             refusal = error.message
@@ -55,7 +56,7 @@ def judge(request: HttpRequest, member: Member, run_id: int) -> HttpResponse:
 
 @project_page(Needs.STAFF, "POST", when_archived=True)
 def cancel(request: HttpRequest, member: Member, run_id: int) -> HttpResponse:
-    services.cancel(run_of(member.project, run_id))
+    services.cancel(member, run_of(member.project, run_id))
     return redirect("judge", member.project.slug, run_id)
 
 
@@ -105,7 +106,9 @@ def _offer(run: Run, model: str, form: StartForm | None) -> dict[str, Any]:
     if report.stale or not report.content:
         return context | {"form": form}
     estimate = JudgeEstimate.model_validate_json(report.content)
-    form = form or StartForm(initial={"budget": estimate.suggested_budget, "retry_missing": True})
+    form = form or StartForm(
+        initial={"budget_tokens": estimate.suggested_budget, "retry_missing": True}
+    )
     if not estimate.missing:
         del form.fields["retry_missing"]
     return context | {"estimate": estimate, "form": form}

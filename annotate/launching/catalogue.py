@@ -1,5 +1,7 @@
 """The models on offer. Only the operator names a server, since the keys are sent to it."""
 
+from dataclasses import replace
+
 from django.conf import settings
 
 from annotate.refusals import Invalid
@@ -21,6 +23,10 @@ def connected(name: str, field: str = "model") -> Model:
         choices = f"That model is not on offer. The operator offers: {', '.join(offered())}."
         raise Invalid(field, choices if offered() else NO_MODELS)
     return settings.MODELS[name].connect()
+
+
+def narrowed(name: str, context_tokens: int) -> Model:
+    return replace(settings.MODELS[name], context=context_tokens).connect()
 
 
 def calls_a_minute(name: str) -> int | None:

@@ -21,6 +21,8 @@ class DatabaseLedger:
         self._shift, self._sample, self._check_in = shift, sample, check_in
         self._own = Shift.objects.filter(pk=shift.pk)
         self._prompt_tokens = 0
+        self.asked_at: float | None = None
+        """When its last new call began."""
 
     def recall(self, key: str) -> Call | None:
         stored = Reply.objects.filter(**self._place(), key=key, superseded=False).first()
@@ -38,6 +40,7 @@ class DatabaseLedger:
         except BaseException:
             self._own.update(reserved=None)
             raise
+        self.asked_at = time.time()
         yield
 
     def record(self, key: str, call: Call) -> None:

@@ -24,6 +24,7 @@ class Launch(models.Model):
     budget_calls = models.PositiveBigIntegerField(null=True)
     stop = models.CharField(max_length=10, choices=Stop, blank=True, help_text="While stopped.")
     only_retries = models.BooleanField(default=False)
+    setbacks = models.JSONField(default=dict, help_text="Each model's `Setbacks`.")
 
     # Each rises in the transaction that stores a reply, so that no call has to add them all up.
     calls = models.PositiveBigIntegerField(default=0)
@@ -62,6 +63,7 @@ class Try(models.Model):
     )
     again = models.BooleanField(default=False, help_text="It is to replace a failed sample.")
     setbacks = models.PositiveIntegerField(default=0, help_text="How often it stopped the run.")
+    held = models.TextField(blank=True, help_text="Its failed sample, should its log be at fault.")
     shift = models.ForeignKey(Shift, models.SET_NULL, null=True, related_name="tries")
 
     class Meta:

@@ -20,11 +20,10 @@ from attribution.values import Value
 
 MOST_SAMPLES = 100
 
-Which = Literal["all", "answered", "unlabelled"]
+Which = Literal["all", "answered"]
 WHICH: dict[Which, str] = {
     "all": "All logs",
     "answered": "Only those with an answer to score against",
-    "unlabelled": "Only those that people have not labelled",
 }
 
 
@@ -69,8 +68,7 @@ class Plan:
     def logs(self) -> QuerySet[Log]:
         if self.which == "answered":
             return self.basis.logs(self.split)
-        logs = bases.logs_in(self.basis.project, self.split)
-        return logs.filter(submitted=0) if self.which == "unlabelled" else logs
+        return bases.logs_in(self.basis.project, self.split)
 
 
 def plan_of(project: Project, wish: Wish) -> Plan:
@@ -112,4 +110,16 @@ def recipe_of(run: Run) -> Recipe:
     if gone := [name for name in names if name not in catalogue.offered()]:
         raise Conflict(f"The operator no longer offers {gone[0]}.", code="no_model")
     chosen = {name: value for name, value in run.settings.items() if name in Settings.model_fields}
-    return Recipe(method, tuple(map(catalogue.connected, names)), Settings(**chosen))
+    return Recipe(method, tuple(_as_begun(run, name) for name in names), Settings(**chosen))
+
+
+def _as_begun(run: Run, name: str) -> Model:
+    """Another context would cut the logs differently, so no stored reply would fit."""
+    then, now = run.settings["context_tokens"][name], catalogue.connected(name).budget
+    if now.context_tokens < then:
+        raise Conflict(
+            f"This run began with a context of {then:,} tokens, and {name} now has "
+            f"{now.context_tokens:,}. Ask the operator to restore it, or make a new run.",
+            code="context_shrank",
+        )
+    return catalogue.narrowed(name, then)

@@ -36,7 +36,7 @@ class RunCalls(Value):
     run: int
     state: Literal["working", "stopped", "ready"]
     stopped_by: Literal["cancelled", "budget", "error"] | None
-    trouble: str = Field(description="Why it stopped, or why one of its jobs is to be retried.")
+    trouble: str = Field(description="Why it or a retry stopped, or why a job is to be run again.")
     workers: int = Field(description="Threads on it. After a stop, they wait for their replies.")
     samples: int
     done: int = Field(description="With those that failed.")
@@ -61,7 +61,7 @@ class FailedReply(Value):
 
 
 class FailedReplies(FailedLog):
-    replies: list[FailedReply] = Field(description="A prompt too long to send has no reply.")
+    replies: list[FailedReply] = Field(description="A prompt too long or unserved has no reply.")
 
 
 def launch_of(run: Run) -> Launch:

@@ -7,7 +7,7 @@ from typing import TypedDict, Unpack
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
-from annotate.launching import forecasts, plans, queries, shifts
+from annotate.launching import forecasts, plans, queries, shifts, tries
 from annotate.launching.models import Launch, Stop, Try
 from annotate.logs.models import Log
 from annotate.projects import audit
@@ -141,6 +141,7 @@ def _go_on(launch: Launch, budget: Budget, *, only_retries: bool) -> None:
     launch.budget_tokens, launch.budget_calls = tokens, calls
     launch.stop, launch.only_retries = "", only_retries
     launch.save(update_fields=["budget_tokens", "budget_calls", "stop", "only_retries"])
+    tries.ask_held_again(launch)
     set_state(launch.run, RunState.WORKING)
     shifts.add(launch.run)
 

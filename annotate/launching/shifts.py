@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F
 
 from annotate.jobs.models import JobState
 from annotate.jobs.services import enqueue
+from annotate.launching import tries
 from annotate.launching.models import Launch, Shift, Stop, Try
 from annotate.runs import samples
 from annotate.runs.models import Run, RunState
@@ -42,11 +43,19 @@ def is_working(launch: Launch) -> bool:
 
 
 def stop(launch: Launch, why: Stop, trouble: str) -> None:
-    """Hold the lock. The first reason stands."""
-    if launch.run.state == RunState.WORKING:
+    """Hold the lock. The first reason stands. A run that has every sample is ready instead."""
+    run = launch.run
+    if run.state != RunState.WORKING:
+        return
+    tries.drop_retired(launch)
+    if tries.unmade(run).exists():
         launch.stop = why
         launch.save(update_fields=["stop"])
-        set_state(launch.run, RunState.STOPPED, trouble)
+        set_state(run, RunState.STOPPED, trouble)
+    else:
+        note = f"The retry ended early. {trouble}" if run.tries.exists() else ""
+        tries.drop(run, run.tries.all())
+        set_state(run, RunState.READY, note)
 
 
 def add(run: Run) -> None:
@@ -61,8 +70,8 @@ def claim(shift: Shift) -> Try | None:
         _count_lost_call(shift)
         if not is_working(launch):
             return None
-        free = _wanted(launch).filter(shift=None).order_by("setbacks", "log", "number")
-        mine = shift.tries.first() or free.first()
+        tries.drop_retired(launch)
+        mine = shift.tries.first() or tries.next_free(launch)
         if mine is None:
             return None
         if mine.more:
@@ -73,11 +82,27 @@ def claim(shift: Shift) -> Try | None:
         return mine
 
 
-def deliver(made: Try, prediction: Prediction) -> None:
+def deliver(made: Try, prediction: Prediction, asked_at: float | None) -> None:
     """If the run has stopped meanwhile, resuming makes the sample again from its stored replies."""
     with locked(made.run_id) as launch:
         if is_working(launch) and Try.objects.filter(pk=made.pk).delete()[0]:
             samples.store(launch.run, [(made.log_id, prediction)])
+            if prediction.usage and prediction.usage.calls:
+                with tries.changing_setbacks(launch) as every:
+                    setbacks = every[made.number % len(every)]
+                    tries.fail(launch.run, setbacks.answered(str(made.log_id), asked_at))
+
+
+def hold(shift: Shift, unserved: Try, failed: Prediction, trouble: str) -> None:
+    """Set a sample aside until other logs show whether its error is its own or an outage."""
+    with locked(shift.run_id) as launch:
+        Shift.objects.filter(pk=shift.pk).update(reserved=None)
+        own = Try.objects.filter(pk=unserved.pk)
+        if is_working(launch) and own.update(shift=None, held=failed.model_dump_json()):
+            with tries.changing_setbacks(launch) as every:
+                setbacks = every[unserved.number % len(every)]
+                log, work = str(unserved.log_id), str(unserved.pk)
+                tries.fail(launch.run, setbacks.erred(log, work, trouble))
 
 
 def end(shift: Shift, error: str = "", *, died: bool = False) -> None:
@@ -94,23 +119,41 @@ def end(shift: Shift, error: str = "", *, died: bool = False) -> None:
         if not is_working(launch):
             gone = "deleted" if run.project.deleted else "archived"
             stop(launch, Stop.CANCELLED, f"The project was {gone}.")
-        elif _wanted(launch).exists():
-            _keep_one_waiting(launch)
-        elif run.tries.exists():
-            set_state(run, RunState.STOPPED, RETRIED)
         else:
-            set_state(run, RunState.READY)
+            _hand_on(launch)
 
 
-def _wanted(launch: Launch) -> QuerySet[Try]:
-    tries = launch.run.tries
-    return tries.filter(again=True) if launch.only_retries else tries.all()
+def _hand_on(launch: Launch) -> None:
+    tries.drop_retired(launch)
+    under_way = tries.wanted(launch).exclude(shift=None).exists()
+    if outage := next((each for each in tries.setbacks_of(launch) if each.outage), None):
+        # Errors come faster than replies, so one that is under way may yet disprove it.
+        if not under_way:
+            stop(launch, Stop.ERROR, outage.trouble)
+    elif under_way or tries.free(launch).exists():
+        _keep_one_waiting(launch)
+    else:
+        _finish(launch)
+
+
+def _finish(launch: Launch) -> None:
+    run = launch.run
+    with tries.changing_setbacks(launch) as every:
+        for setbacks in every:
+            tries.fail(run, setbacks.finish())
+    if tries.wanted(launch).exists():
+        stop(launch, Stop.ERROR, next(each.trouble for each in every if each.held))
+    elif tries.unmade(run).exists():
+        set_state(run, RunState.STOPPED, RETRIED)
+    else:
+        tries.drop(run, run.tries.all())
+        set_state(run, RunState.READY)
 
 
 def _keep_one_waiting(launch: Launch) -> None:
     # A job that waits to be retried counts, so that a lasting fault breeds no more jobs.
     waiting = launch.run.shifts.filter(job__state=JobState.QUEUED)
-    if not waiting.exists() and _wanted(launch).filter(shift=None).exists():
+    if not waiting.exists() and tries.free(launch).exists():
         add(launch.run)
 
 

@@ -15,6 +15,7 @@ from annotate.logs.models import Log
 from annotate.refusals import Refusal
 from attribution.llm import ModelError
 from attribution.methods import run_sample
+from attribution.methods.sample import Unserved
 
 SHORTEST_SHIFT_SECONDS = 1.0
 
@@ -50,7 +51,7 @@ def work(shift_id: int, progress: Progress) -> None:
     except Refusal as refusal:
         error = refusal.message
     except ModelError as fault:  # the SDK has retried already, so the job does not
-        error = f"{fault} That may pass; resume the run then." if fault.temporary else str(fault)
+        error = _trouble(fault)
     with suppress(shifts.ShiftOver):
         shifts.end(shift, error)
 
@@ -68,12 +69,21 @@ def _make_samples(shift: Shift, progress: Progress) -> None:
         progress(0)
         recipe = recipe or plans.recipe_of(shift.run)
         for log in storage.load(list(Log.objects.filter(pk=sample.log_id))):
-            prediction = run_sample(
-                recipe.method,
-                log,
-                recipe.model_for(sample.number),
-                settings=recipe.settings,
-                sample=sample.number,
-                ledger=DatabaseLedger(shift, sample, watch.check_in),
-            )
-            shifts.deliver(sample, prediction)
+            ledger = DatabaseLedger(shift, sample, watch.check_in)
+            try:
+                prediction = run_sample(
+                    recipe.method,
+                    log,
+                    recipe.model_for(sample.number),
+                    settings=recipe.settings,
+                    sample=sample.number,
+                    ledger=ledger,
+                )
+            except Unserved as error:
+                shifts.hold(shift, sample, error.prediction, _trouble(error))
+            else:
+                shifts.deliver(sample, prediction, ledger.asked_at)
+
+
+def _trouble(error: ModelError) -> str:
+    return f"{error} That may pass; resume the run then." if error.temporary else str(error)

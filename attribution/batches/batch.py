@@ -8,20 +8,20 @@ from contextlib import nullcontext
 
 from attribution.batches.ledger import SampleLedger
 from attribution.batches.plan import Plan, Try
+from attribution.batches.turns import Turns
 from attribution.labels import Prediction
 from attribution.llm import ModelError
 from attribution.llm.allowance import Allowance, NotAllowed
 from attribution.llm.reply_file import ReplyFile
+from attribution.llm.setbacks import OUTAGE_LOGS
 from attribution.logs import Log
 from attribution.methods import run_sample
+from attribution.methods.sample import Unserved
 
 PARALLEL = 4
 
 GRACE_SECONDS = 10.0
 """How long a run that must stop waits for the replies that are already paid for."""
-
-OUTAGES_IN_A_ROW = 3
-"""One log on which a server always fails must not hold up the rest, but an outage must end it."""
 
 _LOOK_AGAIN_SECONDS = 0.05
 
@@ -44,8 +44,8 @@ class Batch:
             raise ValueError("The number of parallel calls must be at least 1.")
         self.plan, self.allowance, self.replies = plan, allowance, replies
         self._parallel, self._retry_failed = parallel, retry_failed
-        self._waiting = enumerate(plan.tries)
-        self._settled: dict[int, Prediction | None] = {}
+        self._turns = Turns(plan, replies)
+        self._settled = self._turns.settled
         self._ledgers: list[SampleLedger] = []
         self._lock, self._stopping = threading.Lock(), threading.Event()
         self._outages: Counter[str] = Counter()
@@ -63,7 +63,7 @@ class Batch:
     @property
     def hindrance(self) -> str:
         """Why some samples were not made, if it was not the user's wish."""
-        return self._error or self.allowance.exhausted or self._outage
+        return self._error or self.allowance.exhausted or self._turns.trouble or self._outage
 
     def run(
         self,
@@ -132,29 +132,37 @@ class Batch:
                 self.failures.update(sample.failure for sample in samples if sample.failure)
 
     def _work(self) -> None:
-        while not self._stopping.is_set():
-            with self._lock:
-                taken = next(self._waiting, None)
-            if taken is None:
-                return
-            place, attempt = taken
-            prediction = None
-            try:
-                prediction = self._sample(attempt)
-            except NotAllowed:
-                pass  # later samples may be stored whole, and need no call
-            except ModelError as error:
-                self._meet(error, attempt)
-            except BaseException as fault:
-                self._fault = self._fault or fault
-                self._halt()
-            self._settled[place] = prediction
+        try:
+            while not self._stopping.is_set() and (place := self._turns.take()) is not None:
+                try:
+                    self._make(place)
+                finally:
+                    self._turns.leave()
+            if not (self._stopping.is_set() or self.allowance.exhausted):
+                self._turns.finish()
+        except BaseException as fault:
+            self._fault = self._fault or fault
+            self._halt()
 
-    def _sample(self, attempt: Try) -> Prediction:
-        replies, work = self.replies, attempt.work
-        ledger = SampleLedger(work, self.allowance, replies, retry_failed=self._retry_failed)
+    def _make(self, place: int) -> None:
+        attempt = self.plan.tries[place]
+        ledger = SampleLedger(
+            attempt.work, self.allowance, self.replies, retry_failed=self._retry_failed
+        )
         self._ledgers.append(ledger)
-        with replies.holding(work, self._stopping.is_set) if replies else nullcontext():
+        try:
+            self._turns.made(place, self._sample(attempt, ledger), ledger)
+        except Unserved as error:
+            self._turns.unserved(place, error, ledger)
+        except NotAllowed:
+            self._settled[place] = None  # later samples may be stored whole, and need no call
+        except ModelError as error:
+            self._meet(error, attempt)
+            self._settled[place] = None
+
+    def _sample(self, attempt: Try, ledger: SampleLedger) -> Prediction:
+        replies = self.replies
+        with replies.holding(attempt.work, self._stopping.is_set) if replies else nullcontext():
             prediction = run_sample(
                 self.plan.method,
                 attempt.log,
@@ -165,15 +173,15 @@ class Batch:
             )
         with self._lock:
             self._outages.pop(attempt.model.name if attempt.model else "", None)
-        return prediction.model_copy(update={"sample": attempt.sample})
+        return prediction
 
     def _meet(self, error: ModelError, attempt: Try) -> None:
+        """An error that is no prompt's fault, such as a rate limit, fails no sample."""
         name = attempt.model.name if attempt.model else ""
         with self._lock:
             self._outage = f"{name}: {error}"
             self._outages[name] += 1
-            # Every sample of one log may fail for that log's sake.
-            if not error.temporary or self._outages[name] >= OUTAGES_IN_A_ROW * self.plan.samples:
+            if not error.temporary or self._outages[name] >= OUTAGE_LOGS * self.plan.samples:
                 self._error = self._error or self._outage
                 self._halt()
 

@@ -38,8 +38,8 @@ def attribute(
     settings: Settings | None = None,
     parallel: int = PARALLEL,
     calls_a_minute: float | None = None,
-    max_calls: int | None = None,
-    max_tokens: int | None = None,
+    budget_calls: int | None = None,
+    budget_tokens: int | None = None,
     replies: str | os.PathLike[str] | None = None,
     retry_failed: bool = False,
     fresh: bool = False,
@@ -54,7 +54,9 @@ def attribute(
         raise ValueError("retry_failed needs `replies`, the file that holds the earlier run.")
     for caution in plan.cautions():
         warnings.warn(caution, stacklevel=2)
-    allowance = Allowance(max_calls=max_calls, max_tokens=max_tokens, calls_a_minute=calls_a_minute)
+    allowance = Allowance(
+        budget_calls=budget_calls, budget_tokens=budget_tokens, calls_a_minute=calls_a_minute
+    )
     file = None if replies is None else ReplyFile(Path(replies))
     batch = Batch(plan, allowance, file, parallel=parallel, retry_failed=retry_failed)
     if file and fresh:

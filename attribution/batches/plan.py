@@ -60,16 +60,16 @@ class Plan:
 
     @cached_property
     def tries(self) -> list[Try]:
-        """Log by log, and in each the samples of one model after another."""
+        """Log by log, and in each the models take turns, as on the platform."""
         tries = []
         for log in self.logs:
             content = blind(log, self.settings).digest()
             asked = [self.method.name, self.settings.model_dump(), log.id, content]
-            for place, model in enumerate(self.models):
-                who = [model.name, server_of(model)] if model else []
-                for number in range(self.samples):
+            for number in range(self.samples):
+                for place, model in enumerate(self.models):
+                    who = [model.name, server_of(model)] if model else []
                     work = orjson.dumps([asked, who, number], option=orjson.OPT_SORT_KEYS)
-                    sample = place * self.samples + number
+                    sample = number * len(self.models) + place
                     tries.append(Try(log, model, number, sample, hashlib.sha256(work).hexdigest()))
         return tries
 

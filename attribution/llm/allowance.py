@@ -14,9 +14,9 @@ class NotAllowed(Exception):
 
 
 class Allowance:
-    """Never more than `max_calls` start.
+    """Never more than `budget_calls` start.
 
-    A call starts only if its prompt fits in `max_tokens` beside what is spent and the most that
+    A call starts only if its prompt fits in `budget_tokens` beside what is spent and the most that
     the calls under way can take. So that budget is passed by one reply at most, however many run
     at once, as long as the server counts no more tokens in a prompt than we do.
     """
@@ -24,15 +24,15 @@ class Allowance:
     def __init__(
         self,
         *,
-        max_calls: int | None = None,
-        max_tokens: int | None = None,
+        budget_calls: int | None = None,
+        budget_tokens: int | None = None,
         calls_a_minute: float | None = None,
     ) -> None:
-        if min(max_calls or 0, max_tokens or 0) < 0:
+        if min(budget_calls or 0, budget_tokens or 0) < 0:
             raise ValueError("A budget cannot be negative.")
         if calls_a_minute is not None and not calls_a_minute > 0:
             raise ValueError("The calls a minute must be more than 0.")
-        self.max_calls, self.max_tokens = max_calls, max_tokens
+        self.budget_calls, self.budget_tokens = budget_calls, budget_tokens
         self._gap = 60 / calls_a_minute if calls_a_minute else 0
         self._changed = threading.Condition()
         self._started = self._charged = self._reserved = 0
@@ -77,13 +77,14 @@ class Allowance:
             self.close()
             raise NotAllowed
         at_worst = self._charged + self._reserved + prompt_tokens
-        if self.max_tokens is not None and at_worst > self.max_tokens:
+        if self.budget_tokens is not None and at_worst > self.budget_tokens:
             return float("inf")
         return self._next_start - time.monotonic()
 
     def _reached(self, prompt_tokens: int) -> str:
-        if self.max_calls is not None and self._started >= self.max_calls:
-            return f"The budget of {counted(self.max_calls, 'call')} is spent."
-        if self.max_tokens is not None and self._charged + prompt_tokens > self.max_tokens:
-            return f"The next call would pass the budget of {counted(self.max_tokens, 'token')}."
+        if self.budget_calls is not None and self._started >= self.budget_calls:
+            return f"The budget of {counted(self.budget_calls, 'call')} is spent."
+        if self.budget_tokens is not None and self._charged + prompt_tokens > self.budget_tokens:
+            budget = counted(self.budget_tokens, "token")
+            return f"The next call would pass the budget of {budget}."
         return ""

@@ -48,7 +48,7 @@ def complete(
         raise refusals.explain(status, body, endpoint) from None
     except anthropic.APIConnectionError as error:
         timed_out = isinstance(error, anthropic.APITimeoutError)
-        raise transport.unreachable(timed_out=timed_out) from None
+        raise transport.unreachable(error.__cause__, timed_out=timed_out) from None
 
 
 def _send(endpoint: Endpoint, model: str, question: Question[Any], reply_tokens: int) -> _Body:

@@ -18,8 +18,12 @@ CHAT_TEMPLATE_TOKENS = 32
 class ModelError(Exception):
     """The model could not be reached or refused service. The message is safe to store and show."""
 
-    def __init__(self, message: str, *, temporary: bool = False) -> None:
+    def __init__(
+        self, message: str, *, temporary: bool = False, failure: "Failure | None" = None
+    ) -> None:
         super().__init__(message)
+        self.failure = failure
+        """Set if the prompt may be at fault: what to record, should other prompts be answered."""
         self.temporary = temporary
         """Whether the same call may succeed later without the operator changing anything."""
 
@@ -34,6 +38,8 @@ class Failure(StrEnum):
     INVALID = "invalid"
     TOO_LONG = "too_long"
     TRUNCATED = "truncated"
+    REJECTED = "rejected"
+    NO_REPLY = "no_reply"
 
     def describe(self) -> str:
         return {
@@ -44,7 +50,12 @@ class Failure(StrEnum):
             Failure.INVALID: "the reply was not JSON of the required shape",
             Failure.TOO_LONG: "the prompt was too long for the model's context",
             Failure.TRUNCATED: "the server read only part of the prompt",
+            Failure.REJECTED: "the model's server rejected this prompt, but not others",
+            Failure.NO_REPLY: "the model's server failed on this prompt, but not on others",
         }[self]
+
+
+UNSERVED = (Failure.REJECTED, Failure.NO_REPLY)
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,9 @@ def complete(
             return Completion(failure=Failure.REFUSED)
         raise refusals.explain(status, body, endpoint) from None
     except openai.APIConnectionError as error:
-        raise transport.unreachable(timed_out=isinstance(error, openai.APITimeoutError)) from None
+        raise transport.unreachable(
+            error.__cause__, timed_out=isinstance(error, openai.APITimeoutError)
+        ) from None
 
 
 def _request(model: str, question: Question[Any]) -> dict[str, Any]:

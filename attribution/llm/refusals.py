@@ -6,7 +6,7 @@ A server's own words are searched but never repeated: they may echo the key, who
 import re
 
 from attribution.llm.endpoint import Endpoint
-from attribution.llm.model import ModelError
+from attribution.llm.model import Failure, ModelError
 
 _NO_CREDIT = re.compile(r"insufficient_quota|billing_error|billing_not_active|credit balance")
 _TOO_LONG = re.compile(r"context[ _](length|size|window|limit)|prompt is too long", re.IGNORECASE)
@@ -41,7 +41,10 @@ def explain(status: int, body: str, endpoint: Endpoint) -> ModelError:
     if status == 429:
         return ModelError("The model's rate limit was reached (HTTP 429).", temporary=True)
     if status in {408, 409} or status >= 500:
-        return ModelError(f"The model's server is failing or busy (HTTP {status}).", temporary=True)
+        message = f"The model's server is failing or busy (HTTP {status})."
+        return ModelError(message, temporary=True, failure=Failure.NO_REPLY)
     setting = next((setting for setting in _SETTINGS if setting in body), None)
     refused = f"the request's {setting}" if setting else "the request"
-    return ModelError(f"The model's server did not accept {refused} (HTTP {status}).")
+    failure = Failure.REJECTED if status in {400, 422} and not setting else None
+    message = f"The model's server did not accept {refused} (HTTP {status})."
+    return ModelError(message, failure=failure)

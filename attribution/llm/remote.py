@@ -99,6 +99,6 @@ class RemoteModel:
         try:
             return provider.complete(self.endpoint, model, question, reply_tokens)
         except ModelError as error:
-            message, temporary = str(error), error.temporary
+            message, temporary, failure = str(error), error.temporary, error.failure
         # Raised anew, since the first error's context and frames hold what the server said.
-        raise ModelError(message, temporary=temporary)
+        raise ModelError(message, temporary=temporary, failure=failure)

@@ -15,6 +15,7 @@ _TABLE = """
         work TEXT NOT NULL, key TEXT NOT NULL, call TEXT NOT NULL, PRIMARY KEY (work, key)
     )
 """
+_SET_BACK = "CREATE TABLE IF NOT EXISTS set_back (work TEXT PRIMARY KEY)"
 _BUSY_SECONDS = 60
 
 
@@ -32,6 +33,7 @@ class ReplyFile:
             path.touch(mode=0o600)  # replies quote the logs
         with self._transaction() as database:
             database.execute(_TABLE)
+            database.execute(_SET_BACK)
             # A write that changes nothing, so that a read-only file fails before a call is paid.
             database.execute("DELETE FROM replies WHERE work = ''")
         self._locks.mkdir(exist_ok=True)
@@ -47,6 +49,17 @@ class ReplyFile:
             row = (work, key, call.model_dump_json())
             database.execute("INSERT OR REPLACE INTO replies VALUES (?, ?, ?)", row)
 
+    def set_back(self) -> set[str]:
+        """The works that met an error and were left unmade."""
+        with self._transaction() as database:
+            return {work for (work,) in database.execute("SELECT work FROM set_back")}
+
+    def mark(self, work: str, *, set_back: bool) -> None:
+        with self._transaction() as database:
+            database.execute("DELETE FROM set_back WHERE work = ?", (work,))
+            if set_back:
+                database.execute("INSERT INTO set_back VALUES (?)", (work,))
+
     def count(self, works: Iterable[str]) -> int:
         with self._transaction() as database:
             query = "SELECT count(*) FROM replies WHERE work = ?"
@@ -54,8 +67,10 @@ class ReplyFile:
 
     def forget(self, works: Iterable[str]) -> None:
         """All at once, so that a fresh start that is resumed meets no reply from before it."""
+        rows = [(work,) for work in works]
         with self._transaction() as database:
-            database.executemany("DELETE FROM replies WHERE work = ?", ((w,) for w in works))
+            database.executemany("DELETE FROM replies WHERE work = ?", rows)
+            database.executemany("DELETE FROM set_back WHERE work = ?", rows)
 
     @contextmanager
     def holding(self, work: str, stopping: Callable[[], bool]) -> Iterator[None]:

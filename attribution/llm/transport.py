@@ -11,7 +11,7 @@ import httpx2
 from pydantic import BaseModel
 
 from attribution.llm.endpoint import Endpoint
-from attribution.llm.model import ModelError
+from attribution.llm.model import Failure, ModelError
 from attribution.llm.refusals import is_out_of_credit
 
 RETRIES = 2
@@ -56,9 +56,11 @@ def read_body(response: httpx2.Response, shape: type[Body]) -> Body:
         ) from None
 
 
-def unreachable(*, timed_out: bool) -> ModelError:
+def unreachable(cause: BaseException | None, *, timed_out: bool) -> ModelError:
     problem = "did not answer in time" if timed_out else "could not be reached"
-    return ModelError(f"The model's server {problem}.", temporary=True)
+    unsent = isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError)
+    failure = None if unsent else Failure.NO_REPLY
+    return ModelError(f"The model's server {problem}.", temporary=True, failure=failure)
 
 
 def _outside_our_calls(record: logging.LogRecord) -> bool:

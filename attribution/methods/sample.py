@@ -3,7 +3,7 @@
 import orjson
 
 from attribution.labels import Origin, PredictedStep, Prediction, Usage
-from attribution.llm import Model
+from attribution.llm import Model, ModelError
 from attribution.llm.recording import Ledger, Recorded
 from attribution.logs import Log
 from attribution.methods.blinding import blind
@@ -11,6 +11,14 @@ from attribution.methods.estimates import Estimate
 from attribution.methods.inquiry import Inquiry, Unanswered
 from attribution.methods.method import Method
 from attribution.methods.settings import Settings
+
+
+class Unserved(ModelError):
+    """An error that may be this log's fault. `prediction` is the failed sample, should it be."""
+
+    def __init__(self, error: ModelError, prediction: Prediction) -> None:
+        super().__init__(str(error), temporary=error.temporary, failure=error.failure)
+        self.prediction = prediction
 
 
 def run_sample(
@@ -21,27 +29,30 @@ def run_sample(
     settings: Settings,
     sample: int,
     ledger: Ledger,
-    scope: str = "",
 ) -> Prediction:
     """An unusable reply gives a failed prediction. ModelError and the ledger's errors pass.
 
-    A stored reply is used again only for the same scope, method, log, content and sample.
+    A stored reply is used again only for the same method, log, content and sample.
     """
     settings, model = method.checked(settings), _model_for(method, model)
     case = blind(log, settings)
-    work = orjson.dumps([scope, method.name, log.id, case.digest(), sample]).decode()
+    work = orjson.dumps([method.name, log.id, case.digest(), sample]).decode()
     recorded = Recorded(model, ledger, work) if model else None
     inquiry = Inquiry(case, settings, recorded)
     steps: tuple[PredictedStep, ...] = ()
-    failure = None
+    failure = unserved = None
     try:
         steps = tuple(method.diagnose(inquiry))
     except Unanswered as unanswered:
         failure = unanswered.failure.value
+    except ModelError as error:
+        if error.failure is None:
+            raise
+        failure, unserved = error.failure.value, error
     if settings.show_expected_answer and case.expected_answer is None:
         inquiry.note("The log has no expected answer to show.")
     context = {"context_tokens": model.budget.context_tokens} if model else {}
-    return Prediction(
+    prediction = Prediction(
         log=log.id,
         sample=sample,
         steps=steps,
@@ -57,6 +68,9 @@ def run_sample(
         ),
         usage=recorded.usage if recorded else Usage(),
     )
+    if unserved:
+        raise Unserved(unserved, prediction)
+    return prediction
 
 
 def estimate_sample(method: Method, log: Log, model: Model | None, settings: Settings) -> Estimate:

@@ -50,7 +50,7 @@ def test_a_pipe_gets_predictions_and_a_replay_says_that_it_is_one(installation, 
 
 
 def test_an_estimate_calls_and_stores_nothing(installation, server):
-    options = ["--estimate", "--temperature", "0", "--max-calls", "3"]
+    options = ["--estimate", "--temperature", "0", "--budget-calls", "3"]
     done = installation.attempt(*arguments(server, *options, method="sampling"))
     assert (done.returncode, done.stdout, server.requests) == (0, "", [])
     assert all(words in done.stderr for words in ("24 calls", "temperature 0", "may stop early"))
@@ -119,7 +119,7 @@ def test_a_wrong_key_or_no_credit_stops_at_once(installation, server, provider, 
 
 
 def test_a_budget_stops_the_run_and_says_how_far_it_got(installation, server):
-    done = installation.attempt(*arguments(server, "--max-calls", "3"))
+    done = installation.attempt(*arguments(server, "--budget-calls", "3"))
     assert (done.returncode, len(predictions(done.stdout)), len(server.requests)) == (1, 3, 3)
     assert "Samples finished: 3 of 8" in done.stderr
     assert "error: The budget of 3 calls is spent." in done.stderr

@@ -17,7 +17,7 @@ def a_judged_run(study):
         # The planted study has `settings` overridden, so this is undone after the test.
         offer(settings, server)
         server.default = scoring(7, rationale="MODEL-REASON is like MERGED-GOLD")
-        services.start(run, "openai:scripted", 100_000)
+        services.start(study.researcher.member, run, "openai:scripted", 100_000)
         run_jobs()
     study.admin.call("GET", f"runs/{run.pk}/judge/")
     study.admin.call("GET", f"runs/{run.pk}/judge/estimate/?model=openai:scripted")
@@ -40,7 +40,7 @@ ROUTES = {
         shows=SHOWN,
     ),
     "api-judge": route(
-        {"GET": SIGHTED, "POST": SIGHTED}, body={"model": "openai:scripted", "budget": 1000}
+        {"GET": SIGHTED, "POST": SIGHTED}, body={"model": "openai:scripted", "budget_tokens": 1000}
     ),
     "api-judge-estimate": route({"GET": SIGHTED}),
     "api-judge-cancel": route({"POST": STAFF}),

@@ -43,7 +43,7 @@ class Migration(migrations.Migration):
                         max_length=12,
                     ),
                 ),
-                ("budget", models.PositiveBigIntegerField(help_text="In tokens, for this round.")),
+                ("budget_tokens", models.PositiveBigIntegerField(help_text="For this round.")),
                 ("spent", models.PositiveBigIntegerField(default=0)),
                 ("done", models.PositiveIntegerField(default=0)),
                 (
@@ -52,9 +52,10 @@ class Migration(migrations.Migration):
                         help_text="Null until the steps are counted.", null=True
                     ),
                 ),
+                ("setbacks", models.JSONField(default=dict, help_text="The judge's `Setbacks`.")),
                 (
-                    "unanswered",
-                    models.PositiveSmallIntegerField(default=0, help_text="Calls, in a row."),
+                    "second_pass",
+                    models.BooleanField(default=False, help_text="For the logs that were put off."),
                 ),
                 (
                     "past_log",

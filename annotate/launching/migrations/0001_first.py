@@ -44,6 +44,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("only_retries", models.BooleanField(default=False)),
+                ("setbacks", models.JSONField(default=dict, help_text="Each model's `Setbacks`.")),
                 ("calls", models.PositiveBigIntegerField(default=0)),
                 ("input_tokens", models.PositiveBigIntegerField(default=0)),
                 ("output_tokens", models.PositiveBigIntegerField(default=0)),
@@ -171,6 +172,12 @@ class Migration(migrations.Migration):
                     "setbacks",
                     models.PositiveIntegerField(
                         default=0, help_text="How often it stopped the run."
+                    ),
+                ),
+                (
+                    "held",
+                    models.TextField(
+                        blank=True, help_text="Its failed sample, should its log be at fault."
                     ),
                 ),
                 (

@@ -76,9 +76,9 @@ _INTERRUPTED = 130
 @click.option(
     "--calls-a-minute", type=click.FloatRange(0, min_open=True), help="Start no more than this."
 )
-@click.option("--max-calls", type=click.IntRange(0), help="Stop at this many new calls.")
+@click.option("--budget-calls", type=click.IntRange(0), help="Stop at this many new calls.")
 @click.option(
-    "--max-tokens",
+    "--budget-tokens",
     type=click.IntRange(0),
     help="Stop at this many new tokens, in and out. One reply at most goes beyond it.",
 )
@@ -95,7 +95,9 @@ def command(paths: tuple[Path, ...], log_format: str | None, **chosen: Any) -> N
     try:
         logs, refused = _read(paths, log_format)
         plan = _plan(logs, chosen)
-        limits = {name: chosen[name] for name in ("max_calls", "max_tokens", "calls_a_minute")}
+        limits = {
+            name: chosen[name] for name in ("budget_calls", "budget_tokens", "calls_a_minute")
+        }
         allowance = Allowance(**limits)
     except ValueError as failure:
         raise Refusal(harmless(str(failure))) from None

@@ -34,8 +34,8 @@ def estimate(plan: Plan, allowance: Allowance) -> None:
     for model in filter(None, plan.models):
         _say(f"Logs are fitted to {model.budget.context_tokens:,} tokens for {model.name}.")
     budgets = [
-        (allowance.max_calls, cost.calls),
-        (allowance.max_tokens, cost.input_tokens + cost.output_tokens),
+        (allowance.budget_calls, cost.calls),
+        (allowance.budget_tokens, cost.input_tokens + cost.output_tokens),
     ]
     if any(budget is not None and budget < likely for budget, likely in budgets):
         _say("warning: The budget is below the estimate, so the run may stop early.")

@@ -54,7 +54,7 @@ def ask(person, path):
 
 def start(study, run, model=JUDGE, budget=1_000_000, **options):
     path = f"runs/{run.pk}/judge/"
-    reply = study.researcher.call("POST", path, model=model, budget=budget, **options)
+    reply = study.researcher.call("POST", path, model=model, budget_tokens=budget, **options)
     assert reply.status_code == 202, reply.content
 
 
@@ -143,13 +143,54 @@ def test_a_wrong_key_or_no_credit_stops_it_at_once(study, run, server, model, re
 
 
 @either_provider
-def test_an_outage_stops_it_after_three_steps(study, run, server, model, monkeypatch):
+def test_an_outage_stops_it_and_leaves_no_score_missing(study, run, server, model, monkeypatch):
     monkeypatch.setattr(working, "TURN_SECONDS", 0)
     server.queue(HangUp())
     server.default = Status(503)
     judging, opinion = judged(study, run, model)
-    assert (judging["state"], opinion["missing"], opinion["waiting"]) == ("failed", 3, 3)
-    assert opinion["overall"]["value"] is None
+    assert (judging["state"], opinion["missing"], opinion["waiting"]) == ("failed", 0, 6)
+    assert (opinion["overall"]["value"], len(server.requests)) == (None, 9)
+    server.default = scoring(8, input_tokens=5001)
+    assert judged(study, run, model)[1]["scored"] == 6
+
+
+@pytest.mark.parametrize("status", [400, 500])
+@pytest.mark.parametrize("bad", ["0", "5", "024", "0123"])
+def test_logs_that_upset_the_server_are_missing_alone(study, run, server, status, bad, monkeypatch):
+    def answer(request):
+        upset = any(f"of log{n}" in request.prompt for n in bad)
+        return Status(status) if upset else scoring(8, input_tokens=5001)(request)
+
+    monkeypatch.setattr(working, "TURN_SECONDS", 0)
+    server.default = answer
+    if bad == "0123":
+        assert judged(study, run)[0]["state"] == "failed"
+    for retry in (False, True):
+        judging, opinion = judged(study, run, retry_missing=retry)
+        counts = (opinion["missing"], opinion["scored"])
+        assert (judging["state"], counts) == ("done", (len(bad), 6 - len(bad)))
+
+
+@pytest.mark.parametrize("calls", [0, 1])
+def test_archiving_ends_the_spending(study, run, server, monkeypatch, calls):
+    start(study, run)
+    if calls:
+        during_a_call(monkeypatch, lambda: study.set(state="archived"))
+    else:
+        study.set(state="archived")
+    run_jobs()
+    assert (queries.judging_of(run).state, len(server.requests)) == ("cancelled", calls)
+
+
+def test_starting_and_cancelling_are_in_the_audit_trail(study, run):
+    start(study, run, budget=9000)
+    for _ in range(2):
+        study.admin.call("POST", f"runs/{run.pk}/judge/cancel/")
+    started = f"Started judging the run {run.name} by {JUDGE}, with a budget of 9,000 tokens."
+    assert list(study.project.events.values_list("actor", "text")[:2]) == [
+        ("admin", f"Cancelled the judging of the run {run.name}."),
+        ("researcher", started),
+    ]
 
 
 def test_it_stops_at_its_budget_and_resumes(study, run, server):
@@ -175,9 +216,9 @@ def test_cancelling_keeps_the_call_that_is_under_way(study, run, server, monkeyp
 
 def test_it_is_started_once_and_cancelled_without_a_worker(study, run, server):
     start(study, run)
-    again = study.admin.call("POST", f"runs/{run.pk}/judge/", model=JUDGE, budget=5)
-    assert (again.status_code, Judging.objects.get().budget) == (409, 1_000_000)
-    services.cancel(run)
+    again = study.admin.call("POST", f"runs/{run.pk}/judge/", model=JUDGE, budget_tokens=5)
+    assert (again.status_code, Judging.objects.get().budget_tokens) == (409, 1_000_000)
+    services.cancel(study.admin.member, run)
     assert queries.judging_of(run).state == "cancelled"
     run_jobs()
     assert server.requests == []
@@ -276,12 +317,16 @@ def test_totals_cost_no_blindness_and_verdicts_do(study, run):
 
 @pytest.mark.parametrize(
     "body",
-    [{"model": "openai:unoffered", "budget": 9}, {"model": JUDGE, "budget": 0}, {"model": JUDGE}],
+    [
+        {"model": "openai:unoffered", "budget_tokens": 9},
+        {"model": JUDGE, "budget_tokens": 0},
+        {"model": JUDGE},
+    ],
 )
 def test_a_bad_start_stores_nothing(study, run, body):
     assert study.admin.call("POST", f"runs/{run.pk}/judge/", **body).status_code == 400
     page = f"{run.get_absolute_url()}judge/?model={body['model']}"
-    reply = study.admin.pages.post(page, {"budget": body.get("budget", "")})
+    reply = study.admin.pages.post(page, {"budget_tokens": body.get("budget_tokens", "")})
     assert (reply.status_code, Judging.objects.count()) == (400, 0)
 
 

@@ -9,6 +9,7 @@ from annotate.launching import forecasts
 from annotate.runs import samples
 from attribution.methods import METHODS
 from tests.launching import calls, launch, offer, post
+from tests.releasing import freeze
 from tests.scripted_model import Say
 from tests.study import a_log, run_jobs
 
@@ -74,7 +75,6 @@ def test_the_samples_of_a_log_are_asked_for_apart(study, server):
         ({"split": "B"}, {"plain"}),
         ({"logs": "answered", "against": "references"}, {"referenced"}),
         ({"logs": "answered", "against": "live:1"}, {"labelled"}),
-        ({"logs": "unlabelled"}, {"referenced", "plain"}),
     ],
 )
 def test_a_run_covers_the_chosen_logs(study, server, asked, names):
@@ -160,7 +160,9 @@ def test_the_estimate_warns_and_minds_the_rate_limit(study, server, settings):
     offer(settings, server, rpm=2)
     assert (estimate(study)["warnings"], estimate(study)["least_seconds"]) == ([], 180)
     assert "temperature 0" in estimate(study, temperature=0)["warnings"][0]
-    assert "leaves out 1 log" in estimate(study, logs="unlabelled")["warnings"][0]
+    freeze(study, min_annotators=1)
+    study.project.logs.filter(name="two").update(retired=True)
+    assert "leaves out 1 log" in estimate(study, against="release:v1")["warnings"][0]
 
 
 def test_the_page_starts_only_a_run_whose_estimate_it_has_shown(study, server):

@@ -13,7 +13,6 @@ from tests.scripted_model import HangUp, Say, Status, blaming
 from tests.study import a_log, run_jobs
 
 NO = {"reason": "Fine.", "decisive": False, "ideal_action": "", "confidence": 0.5}
-HUNDRED = Say({"failures": []}, input_tokens=80, output_tokens=20)
 
 
 @pytest.fixture
@@ -86,8 +85,9 @@ def test_a_retry_leaves_the_rest_of_a_stopped_run_unmade(study, logs, server):
         (Status(400, "Your credit balance is too low"), 1, "no credit left"),
         (Status(404), 1, "was not found"),
         (Status(429), 3, "rate limit was reached (HTTP 429). That may pass"),
-        (Status(529), 3, "failing or busy (HTTP 529). That may pass"),
-        (HangUp(), 3, "could not be reached. That may pass"),
+        (Status(400, "No temperature"), 1, "the request's temperature"),
+        (Status(529), 15, "failing or busy (HTTP 529). That may pass"),
+        (HangUp(), 15, "could not be reached. That may pass"),
     ],
 )
 def test_a_server_that_will_not_serve_stops_the_run_resumably(
@@ -111,14 +111,6 @@ def test_a_passing_fault_is_retried_and_goes_unnoticed(study, logs, either):
     either.queue(Status(503), Status(429))
     found = finish(study, launch(study))
     assert (found["state"], found["failed"], found["spent"]["calls"]) == ("ready", {}, 6)
-
-
-def test_a_log_that_upsets_the_server_does_not_bar_the_rest(study, logs, server):
-    server.default = lambda request: Status(400) if "of one" in request.prompt else HUNDRED
-    run = launch(study, samples=1)
-    assert finish(study, run)["done"] == 0
-    control(study, run, "resume")
-    assert finish(study, run)["done"] == 1
 
 
 def test_a_run_stops_at_its_budget_and_resumes_halfway_through_a_sample(study, logs, either):

@@ -33,7 +33,7 @@ def test_each_model_gives_its_own_samples_numbered_apart(server):
     models = ["openai:one", "anthropic:two"]
     predictions = attribute(LOGS[:2], "sampling", models, base_url=server.url)
     assert [(each.log, each.sample, each.origin.model) for each in predictions] == [
-        (log.id, number, models[number // 3]) for log in LOGS[:2] for number in range(6)
+        (log.id, number, models[number % 2]) for log in LOGS[:2] for number in range(6)
     ]
     assert len(server.requests) == estimate(LOGS[:2], "sampling", models).calls == 12
 
@@ -115,7 +115,7 @@ def test_a_fresh_start_that_is_resumed_meets_no_old_reply(server, model, replies
     attribute(LOGS, "all-at-once", model, replies=replies)
     server.default = blaming(1)
     with pytest.raises(RunStopped):
-        attribute(LOGS, "all-at-once", model, replies=replies, fresh=True, max_calls=2)
+        attribute(LOGS, "all-at-once", model, replies=replies, fresh=True, budget_calls=2)
     resumed = attribute(LOGS, "all-at-once", model, replies=replies)
     assert (list(map(steps_of, resumed)), len(server.requests)) == ([[1]] * 6, 12)
 
@@ -166,17 +166,37 @@ def test_lasting_trouble_stops_the_run_and_keeps_what_was_made(
     assert (len(raised.value.predictions), len(server.requests)) == (1, 1 + requests)
 
 
-def test_a_log_on_which_the_server_always_fails_holds_up_no_other(server, model):
-    server.default = lambda r: Status(500) if "Task 0" in r.prompt else blaming(2)(r)
-    with pytest.raises(RunStopped, match="15 of 18"):
-        attribute(LOGS, "sampling", model, parallel=1)
+@pytest.mark.parametrize("parallel", [1, 4])
+@pytest.mark.parametrize("bad", [0, 5])
+@pytest.mark.parametrize(("status", "kind"), [(400, "rejected"), (500, "no_reply")])
+def test_a_log_that_upsets_the_server_fails_alone(server, replies, parallel, bad, status, kind):
+    def failures(**options):
+        options |= {"base_url": server.url, "parallel": parallel, "replies": replies}
+        return [each.failure for each in attribute(LOGS, "sampling", "openai:m", **options)]
+
+    server.default = lambda r: Status(status) if f"Task {bad}" in r.prompt else blaming(2)(r)
+    expected = [kind if place // 3 == bad else None for place in range(18)]
+    assert failures() == expected
+    server.default = blaming(2)
+    server.requests.clear()
+    assert (failures(), server.requests) == (expected, [])
+    assert (failures(retry_failed=True), len(server.requests)) == ([None] * 18, 3)
+
+
+def test_bad_logs_in_a_row_pass_for_an_outage_only_once(server, model, replies):
+    server.default = lambda r: Status(400) if re.search("Task [0-3]", r.prompt) else blaming(2)(r)
+    with pytest.raises(RunStopped, match="0 of 18"):
+        attribute(LOGS, "sampling", model, parallel=1, replies=replies)
+    for retry in (False, True):
+        made = attribute(LOGS, "sampling", model, parallel=1, replies=replies, retry_failed=retry)
+        assert [each.failure for each in made] == ["rejected"] * 12 + [None] * 6
 
 
 def test_parallel_calls_never_pass_a_budget_of_calls(server, model, replies):
     with pytest.raises(RunStopped, match="budget of 5 calls"):
-        attribute(LOGS, "step-by-step", model, parallel=6, max_calls=5, replies=replies)
+        attribute(LOGS, "step-by-step", model, parallel=6, budget_calls=5, replies=replies)
     assert len(server.requests) == 5
-    assert len(attribute(LOGS, "step-by-step", model, max_calls=13, replies=replies)) == 6
+    assert len(attribute(LOGS, "step-by-step", model, budget_calls=13, replies=replies)) == 6
 
 
 def test_parallel_calls_pass_a_budget_of_tokens_by_one_reply_at_most(server, provider):
@@ -184,7 +204,7 @@ def test_parallel_calls_pass_a_budget_of_tokens_by_one_reply_at_most(server, pro
     server.default = Say(fault(1), input_tokens=500, output_tokens=longest)
     model = connect(f"{provider}:x", base_url=server.url)
     with pytest.raises(RunStopped, match="budget of 4,000 tokens") as raised:
-        attribute(LOGS, "all-at-once", model, parallel=6, max_tokens=4000)
+        attribute(LOGS, "all-at-once", model, parallel=6, budget_tokens=4000)
     assert len(raised.value.predictions) == len(server.requests) == 3
     assert 3 * (500 + longest) <= 4000 + longest
 
@@ -192,7 +212,7 @@ def test_parallel_calls_pass_a_budget_of_tokens_by_one_reply_at_most(server, pro
 def test_a_server_that_counts_nothing_still_reaches_the_budget(server, model):
     server.default = Say(fault(1), input_tokens=0, output_tokens=0)
     with pytest.raises(RunStopped, match="budget"):
-        attribute(LOGS, "all-at-once", model, max_tokens=2000)
+        attribute(LOGS, "all-at-once", model, budget_tokens=2000)
     assert 0 < len(server.requests) < 6
 
 
