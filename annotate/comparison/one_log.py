@@ -30,6 +30,7 @@ class ComparedRun(Value):
     name: str
     invented: bool
     stopped_early: bool
+    marks: list[str]
     saw_expected_answer: bool | None
 
 
@@ -55,6 +56,7 @@ def describe(run: Run) -> ComparedRun:
         name=run.name,
         invented=run.invented,
         stopped_early=run.state == "stopped",
+        marks=run.marks,
         saw_expected_answer=run.saw_expected_answer,
     )
 

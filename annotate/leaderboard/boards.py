@@ -38,6 +38,8 @@ class BoardRun(Score):
     invented: bool
     stopped_early: bool
     saw_expected_answer: bool | None
+    marks: tuple[str, ...]
+    """What must be said wherever its numbers are."""
     coverage: CoverageCounts
     categories: Categories
     calibration: Calibration
@@ -117,6 +119,7 @@ def _entry(run: Run, found: RunScore, opinion: Opinion | None) -> BoardRun:
         invented=run.invented,
         stopped_early=run.state == RunState.STOPPED,
         saw_expected_answer=run.saw_expected_answer,
+        marks=tuple(run.marks),
         opinion=opinion,
     )
 

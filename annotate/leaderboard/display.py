@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from annotate.leaderboard import columns
 from annotate.leaderboard.boards import BoardRun
 from annotate.leaderboard.columns import Cell
-from annotate.leaderboard.standings import Row, Standings, marks_of
+from annotate.leaderboard.standings import Row, Standings
 from annotate.leaderboard.verdicts import Difference
 from attribution.scoring.glossary import Term
 from attribution.scoring.measures import METRICS
@@ -22,7 +22,7 @@ class Duel:
     @property
     def marks(self) -> list[str]:
         runs = {"first": self.first, "second": self.second}
-        return [f"{which}: {mark}" for which, run in runs.items() for mark in marks_of(run)]
+        return [f"{which}: {mark}" for which, run in runs.items() for mark in run.marks]
 
 
 @dataclass(frozen=True)

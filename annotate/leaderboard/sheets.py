@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from annotate.judging.queries import COVERS
 from annotate.leaderboard.columns import JUDGE, Cell
 from annotate.leaderboard.queries import Leaderboard
 from annotate.leaderboard.standings import Row, Standings
+from annotate.leaderboard.verdicts import Difference
 from attribution.counting import counted
 
 
@@ -25,7 +27,7 @@ def sheet(standings: Standings) -> Sheet:
         caption=f"{caption(standings.board)} Ranked by: {standings.term.name}.",
         header=["Rank", "Run", *(term.name for term in standings.terms), "Coverage"],
         sections=[[_line(row) for row in rows] for rows in sections if rows],
-        notes=[*notes(standings), *_of_rows(standings)],
+        notes=[*notes(standings), *_of_rows(standings), *_verdicts(standings)],
     )
 
 
@@ -51,7 +53,7 @@ def notes(standings: Standings) -> Iterator[str]:
         yield (
             f"The people's row holds out each of {counted(board.human.annotations, 'annotation')} "
             f"on {counted(board.human.logs, 'log')} and scores it against the other annotators "
-            "only, so it is not directly comparable with the rows above."
+            "only, so a run is set against it by parity, and not down the table."
         )
     if any(run.invented for run in board.runs):
         yield "Runs marked as samples are invented. They are no model's results."
@@ -75,6 +77,22 @@ def _of_rows(standings: Standings) -> Iterator[str]:
                 undefined.setdefault(why, []).append(row.name)
     for why, names in undefined.items():
         yield f"Undefined for {'; '.join(names)}: {why}."
+
+
+def _verdicts(standings: Standings) -> Iterator[str]:
+    """Each run against the next one down, the best baseline and a held-out annotator."""
+    term, runs = standings.tested, [row for row in standings.runs if row.run]
+    for row, below in zip_longest(runs, runs[1:]):
+        assert row.run
+        gaps = {}
+        if below:
+            gaps[below.name] = Difference(term, row.run.against_runs[below.name][term.key])
+        if row.to_baseline and standings.best_baseline:
+            gaps[f"the baseline {standings.best_baseline.name}"] = row.to_baseline
+        if row.run.parity.logs:
+            gaps["a held-out annotator"] = Difference(term, row.run.parity.metrics[term.key])
+        said = (f"against {who}, {gap.summary}" for who, gap in gaps.items())
+        yield f"{term.name} of {row.name}: {'; '.join(said)}."
 
 
 def _line(row: Row) -> list[str]:

@@ -12,7 +12,6 @@ from annotate.leaderboard.boards import BoardRun
 from annotate.leaderboard.columns import Cell
 from annotate.leaderboard.queries import Leaderboard
 from annotate.leaderboard.verdicts import Difference
-from annotate.runs.models import run_marks
 from attribution.counting import counted
 from attribution.scoring import Score
 from attribution.scoring.glossary import Term
@@ -41,7 +40,7 @@ class Row:
 
     @property
     def marks(self) -> list[str]:
-        return marks_of(self.run) if self.run else []
+        return list(self.run.marks) if self.run else []
 
     @property
     def shortfalls(self) -> list[str]:
@@ -106,10 +105,6 @@ class Standings:
             return None
         gaps = run.against_baselines[self.best_baseline.name]
         return Difference(self.tested, gaps[self.tested.key])
-
-
-def marks_of(run: BoardRun) -> list[str]:
-    return run_marks(run.invented, run.saw_expected_answer, run.stopped_early)
 
 
 def _ranked(scores: Sequence[Score], term: Term) -> list[Score]:

@@ -39,6 +39,10 @@ class Difference:
             return "no interval"
         return f"{self.term.gap(low)} to {self.term.gap(high)}"
 
+    @property
+    def summary(self) -> str:
+        return f"{self.verdict.lower()} ({self.value}, {self.interval})"
+
     def sentence(self, first: str, second: str) -> str:
         gap, on = self.gap, f"{self.term.name}:"
         if gap.verdict in ("ahead", "behind"):

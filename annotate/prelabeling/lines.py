@@ -42,6 +42,7 @@ def _jsonl(logs: Labelled, run: Run, measured: Measured) -> Iterator[bytes]:
             "saw_expected_answer": run.saw_expected_answer,
             "invented": run.invented,
             "stopped_early": run.state == RunState.STOPPED,
+            "marks": run.marks,
         },
         **measured.model_dump(mode="json", include=set(Measured.model_fields)),
     }

@@ -48,13 +48,12 @@ def bring(
 def read_again(run: Run, by: Member, split: str) -> None:
     """For a run whose check has shown that it covers another split."""
     services.require_own(run, by)
-    unsettled = Run.objects.filter(
-        pk=run.pk, source=RunSource.BROUGHT, state__in=(RunState.CHECKED, RunState.FAILED)
-    )
+    idle = Run.objects.filter(pk=run.pk, source=RunSource.BROUGHT).exclude(state=RunState.WORKING)
     with transaction.atomic():
         split = services.known_split(run.project, split)
-        if not unsettled.update(split=split, state=RunState.WORKING, trouble=""):
-            raise Conflict("Only a run that was brought and not accepted can be read again.")
+        if not idle.update(split=split, state=RunState.WORKING):
+            raise Conflict("Only a run that was brought, and has been read, can be read again.")
+        services.set_state(run, RunState.WORKING)
         Intake.objects.filter(run=run).update(job=enqueue("runs.read", run_id=run.pk))
 
 

@@ -42,9 +42,7 @@ class RunCheck(Value):
     @property
     def mismatched(self) -> bool:
         """A run made for another split still matches in part, wherever file names repeat."""
-        return max(self.unknown_logs.count, self.missing_logs.count) > (
-            self.logs - self.missing_logs.count
-        )
+        return self.unknown_logs.count > self.logs - self.missing_logs.count
 
     @property
     def clean(self) -> bool:

@@ -35,6 +35,7 @@ def pool(project: Project, parts: Sequence[Run], *, name: str, by: Member | None
             against=parts[0].against,
             settings={"runs": [part.name for part in parts]},
             invented=any(part.invented for part in parts),
+            mismatched=any(part.mismatched for part in parts),
         )
         origins.fill_in(run, [origins.of_run(part) for part in parts])
         versions = [[part.pk, part.version] for part in parts]

@@ -8,7 +8,7 @@ from annotate.logs.models import Log
 from annotate.projects.models import Member
 from annotate.runs import samples, services
 from annotate.runs.checks import Cases, Checker, RunCheck
-from annotate.runs.models import Intake, Run, RunState
+from annotate.runs.models import Intake, Run, RunSource, RunState
 from attribution.formats import Problem
 from attribution.formats.runs import Stray
 from attribution.labels import Prediction
@@ -44,6 +44,8 @@ def conclude(run: Run, check: RunCheck) -> None:
     elif not check.samples:
         _fail(run, _NO_MATCH.format(f"the split {run.split}" if run.split else "the project"))
     else:
+        if run.source == RunSource.BROUGHT:
+            Run.objects.filter(pk=run.pk).update(mismatched=check.mismatched)
         waits = run.intake.ask_first and not check.clean
         services.set_state(run, RunState.CHECKED if waits else RunState.READY)
 

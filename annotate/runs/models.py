@@ -47,6 +47,8 @@ class Run(models.Model):
     saw_expected_answer = models.BooleanField(null=True)
     invented = models.BooleanField(default=False, help_text="A sample, and no model's result.")
 
+    mismatched = models.BooleanField(default=False, help_text="Most of its logs are unknown.")
+
     creator = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -63,17 +65,14 @@ class Run(models.Model):
 
     @property
     def marks(self) -> list[str]:
-        return run_marks(self.invented, self.saw_expected_answer, self.state == RunState.STOPPED)
-
-
-def run_marks(invented: bool, saw_expected_answer: bool | None, stopped: bool) -> list[str]:
-    """What must be said wherever a run's numbers are."""
-    marks = {
-        "sample: invented": invented,
-        "saw the expected answer": saw_expected_answer,
-        "stopped early": stopped,
-    }
-    return [mark for mark, applies in marks.items() if applies]
+        """What must be said wherever its numbers are."""
+        marks = {
+            "sample: invented": self.invented,
+            "saw the expected answer": self.saw_expected_answer,
+            "stopped early": self.state == RunState.STOPPED,
+            "may be for other logs": self.mismatched,
+        }
+        return [mark for mark, applies in marks.items() if applies]
 
 
 class Sample(models.Model):

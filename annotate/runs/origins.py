@@ -31,5 +31,7 @@ def fill_in(run: Run, origins: Sequence[Origin]) -> None:
 
 
 def _joined(names: Iterable[str]) -> str:
-    text = ", ".join(dict.fromkeys(filter(None, names)))
+    """One that is known must not speak for those that are not."""
+    different = dict.fromkeys(names)
+    text = ", ".join(name or "not recorded" for name in different) if any(different) else ""
     return text if len(text) <= NAME_LENGTH else f"{text[: NAME_LENGTH - 1]}…"

@@ -29,6 +29,7 @@ class RunRecord(Value):
     prompt_version: str
     saw_expected_answer: bool | None
     invented: bool
+    marks: list[str] = Field(description="What must be said wherever its numbers are.")
     created_at: datetime
     check: RunCheck | None = Field(description="For a run that was brought or pooled.")
     page: str

@@ -13,7 +13,7 @@ from attribution.scoring.measures import Gain, average, measure_tied, summarise
 from attribution.scoring.ranking import Ranking
 from attribution.values import Statistic, Value
 
-_NO_VOTES = "references have no annotators to hold out"
+_NO_VOTES = "references have no annotators to hold out; use gold with two or more annotations a log"
 _NO_PANEL = "no log has two annotations and says who marked what"
 
 

@@ -70,6 +70,10 @@ class Migration(migrations.Migration):
                         default=False, help_text="A sample, and no model's result."
                     ),
                 ),
+                (
+                    "mismatched",
+                    models.BooleanField(default=False, help_text="Most of its logs are unknown."),
+                ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "creator",

@@ -60,7 +60,7 @@ def command(project: str, paths: tuple[Path, ...], **described: Any) -> None:
             named = ", ".join([*cases.first[:_NAMED], *["…"] * (cases.count > _NAMED)])
             report(warning(run.name, f"{what.lower()}: {cases.count:,} ({named})"))
     if check.mismatched:
-        report(warning(run.name, "most logs do not match; check --split"))
+        report(warning(run.name, "most of its logs are unknown; check --split"))
     covered = f"{check.predicted:,} of {counted(check.logs, 'log')}"
     against = bases.named(run.project, run.against).label
     click.echo(harmless(f"{run.name}: a possible step in {covered}; scored against {against}."))

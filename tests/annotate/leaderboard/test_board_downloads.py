@@ -31,7 +31,7 @@ def test_every_download_carries_its_basis_date_and_marks(reader, suffix):
         "8 logs",
         f"{timezone.now():%Y-%m-%d}",
         "sample: invented; saw the expected answer; stopped early",
-        "not directly comparable",
+        "set against it by parity",
     ):
         assert carried in reply.text
 

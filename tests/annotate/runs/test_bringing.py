@@ -65,6 +65,18 @@ def test_an_ambiguous_name_stores_nothing_until_the_split_is_chosen(study):
     assert [sample.log for sample in samples.each(Run.objects.get())] == ["a/1", "a/2"]
 
 
+def test_a_run_of_the_wrong_split_is_marked_on_the_board_until_it_is_read_again(study):
+    run = bring(study.researcher, *(said(f"{n}.json", 1) for n in (1, 2, 3)), split="b")
+    marks = []
+    for split in ("b", "a"):
+        study.researcher.call("GET", f"leaderboard/?split={split}")
+        run_jobs()
+        marks += [study.researcher.call("GET", f"leaderboard/?split={split}").json()["runs"][0]]
+        study.researcher.pages.post(f"{run['page']}read-again/", {"split": "a"})
+        run_jobs()
+    assert [row["marks"] for row in marks] == [["may be for other logs"], []]
+
+
 def test_a_run_for_other_logs_fails_and_leaves_its_name_free(study):
     assert "None of its logs" in bring(study.researcher, said("elsewhere", 1))["trouble"]
     assert bring(study.researcher, said("a/1", 1))["state"] == "ready"

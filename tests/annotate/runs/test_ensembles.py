@@ -35,6 +35,7 @@ def test_an_ensemble_has_every_sample_of_the_split_that_its_runs_share(study, pa
         ("a/1", 2, 3, ""),
     ]
     assert (run.state, run.split, run.saw_expected_answer) == ("ready", "a", True)
+    assert (run.model, run.method) == ("x, not recorded", "")
 
 
 def test_runs_of_different_splits_make_one_of_the_project_and_pass_their_marks_on(study, parts):
