@@ -18,7 +18,12 @@ class ToolCall(Value):
     name: str
     arguments: JsonValue = None
     result: str | None = None
-    status: str | None = None
+    status: str | None = Field(None, description='"ok" or "error", where the source says.')
+
+
+class StepRange(Value):
+    first: int = Field(ge=0)
+    last: int = Field(ge=0)
 
 
 class Step(Value):
@@ -29,10 +34,20 @@ class Step(Value):
     kind: StepKind = "message"
     recipient: str | None = None
     tool_calls: tuple[ToolCall, ...] = ()
-    model_input: str | None = Field(None, description="What the agent's model was given.")
+    model_input: str | None = Field(
+        None, description="What the agent's model was given that no earlier step holds."
+    )
+    saw: tuple[StepRange, ...] = Field(
+        (), description="Earlier steps whose text or model input its model was given too."
+    )
+    status: str | None = Field(None, description='"ok" or "error", where the source says.')
     time: str | None = Field(None, description="When the step began, in ISO 8601.")
     duration: float | None = Field(None, description="In seconds.")
     parent: int | None = Field(None, description="The step that this one is part of.")
+
+    @property
+    def failed(self) -> bool:
+        return "error" in (self.status, *(call.status for call in self.tool_calls))
 
 
 class Agent(Value):
@@ -59,6 +74,7 @@ class Log(Value):
     task: str
     expected_answer: str | None = None
     final_answer: str | None = None
+    succeeded: bool | None = Field(None, description="Null where the source does not say.")
     agents: tuple[Agent, ...] = ()
     metadata: dict[str, JsonValue] = {}
     steps: tuple[Step, ...] = Field(min_length=1)

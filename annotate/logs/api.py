@@ -13,7 +13,7 @@ from annotate.logs import imports, queries, uploads
 from annotate.logs.models import Import, ImportKind, Log
 from annotate.projects.access import Needs, ProjectAPI
 from annotate.projects.serializers import Input
-from attribution.formats import LOG_FORMATS
+from attribution.formats import log_formats
 
 
 class LogSummarySerializer(serializers.ModelSerializer[Log]):
@@ -51,7 +51,7 @@ class Upload(Input):
         help_text="A path for each file, in order. Its folder becomes the log's split.",
     )
     kind = serializers.ChoiceField(ImportKind.choices, default=ImportKind.LOGS.value)
-    format = serializers.ChoiceField(list(LOG_FORMATS), required=False, allow_blank=True)
+    format = serializers.ChoiceField(list(log_formats()), required=False, allow_blank=True)
     replace = serializers.BooleanField(
         default=False, help_text="Let a label sheet replace annotations that differ."
     )

@@ -13,7 +13,7 @@ from annotate.projects import audit
 from annotate.projects.access import require_unarchived
 from annotate.projects.models import Member, Project, Topic, User
 from annotate.refusals import Conflict, Invalid
-from attribution.formats import LOG_FORMATS, InputFile, Problem
+from attribution.formats import InputFile, Problem, log_formats
 
 _LISTED = 1000
 _REPEATS = 5
@@ -73,8 +73,8 @@ def start_import(
     confirmed: bool = False,
 ) -> Import:
     require_unarchived(project)
-    if format and format not in LOG_FORMATS:
-        raise Invalid("format", f"The formats are: {', '.join(LOG_FORMATS)}.")
+    if format and format not in log_formats():
+        raise Invalid("format", f"The formats are: {', '.join(log_formats())}.")
     kept = originals.keep(files)
     with transaction.atomic():
         batch = project.imports.create(

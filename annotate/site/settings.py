@@ -43,6 +43,7 @@ INSTALLED_APPS = [
     "annotate.accounts",
     "annotate.logs",
     "annotate.labeling",
+    "annotate.tracing",
     "annotate.gold",
     "annotate.agreement",
     "annotate.screening",

@@ -9,6 +9,7 @@ urlpatterns = [
     path("", include("annotate.accounts.urls")),
     path("", include("annotate.logs.urls")),
     path("", include("annotate.labeling.urls")),
+    path("", include("annotate.tracing.urls")),
     path("", include("annotate.gold.urls")),
     path("", include("annotate.agreement.urls")),
     path("", include("annotate.screening.urls")),

@@ -1,6 +1,7 @@
 """A file as a format's reader sees it."""
 
-from collections.abc import Iterator
+import posixpath
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import chain
 from typing import Any
@@ -21,7 +22,10 @@ _SAMPLED_CHARS = 2**20
 class Document:
     """Look at `head` and `sample` freely, then read it once, as `records` or as `lines`."""
 
-    def __init__(self, source: Source, limits: Limits) -> None:
+    def __init__(
+        self, source: Source, limits: Limits, fetch: Callable[[str], Source | None] | None = None
+    ) -> None:
+        self._fetch = fetch
         self.origin = source.origin
         self.limits = limits
         self.notes = Notes(source.origin.name)
@@ -60,6 +64,12 @@ class Document:
             if cleaned != line:
                 self.notes.add(REPLACED, f"line {number}")
             yield cleaned
+
+    def beside(self, name: str) -> "Document | None":
+        """One of its format's `companions`, if that was given and lies in the same folder."""
+        path = posixpath.join(posixpath.dirname(self.origin.name), name)
+        source = self._fetch(path) if self._fetch else None
+        return Document(source, self.limits) if source else None
 
     def appearance(self) -> str:
         """What the file looks like, for someone who took it for something else."""

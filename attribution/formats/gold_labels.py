@@ -101,7 +101,7 @@ class GoldLabels:
         ]
 
     def _known_log(self, draft: Draft, document: Document) -> GoldLog:
-        read = finish(draft, document, with_gold=True)
+        read = finish(draft, document, "rashomon", with_gold=True)
         if isinstance(read, Problem):
             raise Refusal(read.cause)
         if not isinstance(read.log, GoldLog):

@@ -12,6 +12,7 @@ from attribution.formats.fields import Note, as_text, build, fields_of
 from attribution.formats.limits import Limits
 from attribution.formats.problems import Problem, Refusal, error
 from attribution.formats.records import Record
+from attribution.formats.sources import Origin
 from attribution.labels import GoldLog
 from attribution.logs import NAME_LENGTH, Log
 
@@ -22,6 +23,7 @@ class ReadLog:
     file: str
     place: str
     id_is_derived: bool
+    format: str = ""
     has_gold: bool = False
     """The line also holds labels, which `read_label_sheets` reads."""
 
@@ -34,6 +36,8 @@ class Draft:
     place: str = ""
     number: str = ""
     """Tells apart the logs of a file that holds several."""
+    name: str = ""
+    """In place of `folder/stem` in a derived id, for a format whose files all have one name."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,8 @@ class LogFormat:
     name: str
     recognises: Callable[[Document], bool]
     read: Callable[[Document], Iterator[Draft | Refusal]]
+    companions: tuple[str, ...] = ()
+    """The names of small files that are no logs, but that `Document.beside` may fetch."""
 
 
 def one_log_a_record(
@@ -65,7 +71,7 @@ def one_log_a_record(
     return read
 
 
-def finish(draft: Draft, document: Document, *, with_gold: bool) -> ReadLog | Problem:
+def finish(draft: Draft, document: Document, format: str, *, with_gold: bool) -> ReadLog | Problem:
     """Name a draft, validate it and hold it to the limits."""
     origin = document.origin
     fields = dict(draft.fields)
@@ -74,7 +80,7 @@ def finish(draft: Draft, document: Document, *, with_gold: bool) -> ReadLog | Pr
     try:
         _require_steps(fields.get("steps"), document.limits)
         if id_is_derived:
-            fields["id"] = _derived_id(origin.folder, origin.stem, draft.number)
+            fields["id"] = _derived_id(origin, draft)
         if fields.get("split") is None:
             fields["split"] = origin.folder
         if _is_blank(fields.get("task_id")):
@@ -85,7 +91,8 @@ def finish(draft: Draft, document: Document, *, with_gold: bool) -> ReadLog | Pr
         return error(origin.name, refusal.cause, draft.place)
     for cause in noted:
         document.notes.add(cause, draft.place)
-    return ReadLog(log, origin.name, draft.place, id_is_derived, fields.get("gold") is not None)
+    has_gold = fields.get("gold") is not None
+    return ReadLog(log, origin.name, draft.place, id_is_derived, format, has_gold)
 
 
 def _build_log(fields: dict[str, Any], note: Note, with_gold: bool) -> Log:
@@ -108,8 +115,9 @@ def _require_steps(steps: Any, limits: Limits) -> None:
         raise Refusal(f"the log has {len(steps):,} steps, more than {limits.describe('steps')}")
 
 
-def _derived_id(folder: str, stem: str, number: str) -> str:
-    derived = "/".join(filter(None, (folder, stem or "log"))) + (f":{number}" if number else "")
+def _derived_id(origin: Origin, draft: Draft) -> str:
+    derived = draft.name or "/".join(filter(None, (origin.folder, origin.stem or "log")))
+    derived += f":{draft.number}" if draft.number else ""
     if len(derived) > NAME_LENGTH:
         raise Refusal(
             f"the names of the folder and the file make an id of over {NAME_LENGTH} characters; "
@@ -130,6 +138,8 @@ def _check(log: Log, note: Note) -> None:
     for number, step in enumerate(log.steps):
         if step.parent is not None and (step.parent not in steps or step.parent == number):
             raise Refusal(f'"parent" of step {number} is {step.parent}, which is no other step')
+        if not all(seen.first <= seen.last < number for seen in step.saw):
+            raise Refusal(f'"saw" of step {number} must be ranges of earlier steps')
         if len(step.recipient or "") > NAME_LENGTH:
             raise Refusal(f'"recipient" of step {number} is longer than {NAME_LENGTH} characters')
     # Whoever imports a log may label it later, so no message says which step a reference blames.

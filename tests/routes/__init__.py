@@ -14,6 +14,7 @@ from tests.routes import (
     runs,
     screening,
     study,
+    tracing,
 )
 
 TABLES = (
@@ -30,5 +31,6 @@ TABLES = (
     leaderboard,
     comparison,
     prelabeling,
+    tracing,
 )
 ROUTES = {name: route for table in TABLES for name, route in table.ROUTES.items()}

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from attribution.formats import LOG_FORMATS
+from attribution.formats import log_formats
 
 # The readers word their own refusals, with the file and the cause.
 INPUT_PATH = click.Path(path_type=Path, readable=False)
@@ -16,7 +16,7 @@ paths_argument = click.argument(
 log_format_option = click.option(
     "--format",
     "log_format",
-    type=click.Choice(list(LOG_FORMATS)),
+    type=click.Choice(list(log_formats())),
     help="Read the files as this format, instead of recognising it.",
 )
 min_annotators_option = click.option(

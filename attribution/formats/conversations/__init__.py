@@ -1,0 +1,5 @@
+"""Logs that are lists of messages."""
+
+from attribution.formats.log_format import LogFormat
+
+FORMATS: tuple[LogFormat, ...] = ()

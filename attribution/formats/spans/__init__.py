@@ -1,0 +1,5 @@
+"""Logs that are trees of spans."""
+
+from attribution.formats.log_format import LogFormat
+
+FORMATS: tuple[LogFormat, ...] = ()

@@ -1,0 +1,5 @@
+"""The exports of tracing services, read as spans."""
+
+from attribution.formats.log_format import LogFormat
+
+FORMATS: tuple[LogFormat, ...] = ()
