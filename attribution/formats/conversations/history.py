@@ -1,0 +1,73 @@
+"""Finds the steps that already hold what a prompt repeats."""
+
+import json
+from bisect import bisect_left
+from collections import Counter, defaultdict
+
+from attribution.formats.conversations.message import Call, Result
+from attribution.formats.digging import unwrapped
+
+Piece = str | Call | Result
+_Key = tuple[str, str]
+
+
+class History:
+    """Roles are ignored: what one agent said as the assistant reaches the next as the user."""
+
+    def __init__(self) -> None:
+        self.holders: dict[_Key, list[int]] = defaultdict(list)
+
+    def remember(self, piece: Piece, step: int) -> None:
+        for key in _keys(piece):
+            holders = self.holders[key]
+            holders.insert(bisect_left(holders, step), step)
+
+
+class Prompt:
+    """One walk through a model's input. Words said twice need two steps to hold them."""
+
+    def __init__(self, history: History) -> None:
+        self._holders = history.holders
+        self._met: Counter[_Key] = Counter()
+        self._next: Counter[_Key] = Counter()
+        self._latest = 0
+        self.steps: set[int] = set()
+
+    def holds(self, piece: Piece) -> bool:
+        keys = _keys(piece)
+        self._met.update(keys)
+        for key in keys:
+            holders = self._holders.get(key, [])
+            if self._met[key] <= len(holders):
+                place = max(self._next[key], bisect_left(holders, self._latest))
+                self._next[key] = place + 1
+                self._latest = holders[min(place, len(holders) - 1)]
+                self.steps.add(self._latest)
+                return True
+        return False
+
+    def ranges(self, before: int) -> list[dict[str, int]]:
+        ranges: list[dict[str, int]] = []
+        for step in sorted(step for step in self.steps if step < before):
+            if ranges and ranges[-1]["last"] == step - 1:
+                ranges[-1]["last"] = step
+            else:
+                ranges.append({"first": step, "last": step})
+        return ranges
+
+
+def _keys(piece: Piece) -> list[_Key]:
+    """By id first, since a tracer may spell a result otherwise than the prompt does."""
+    if isinstance(piece, str):
+        return [("text", piece.strip())]
+    if isinstance(piece, Call):
+        kind, said = "call", piece.name + spelling(piece.arguments)
+    else:
+        kind, said = "result", spelling(piece.text)
+    return [(f"{kind} id", piece.id), (kind, said)] if piece.id else [(kind, said)]
+
+
+def spelling(value: object) -> str:
+    """The same for a value and for any JSON text of it."""
+    value = unwrapped(value) or ""
+    return value.strip() if isinstance(value, str) else json.dumps(value, sort_keys=True)
