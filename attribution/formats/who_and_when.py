@@ -51,7 +51,7 @@ def _convert(fields: dict[str, Any], note: Note) -> dict[str, Any]:
         "task_id": fields.get("question_id"),
         "task": fields["question"],
         "expected_answer": next((fields[name] for name in _ANSWER_FIELDS if name in fields), None),
-        "final_answer": _final_answer(steps),
+        "final_answer": final_answer_in(steps),
         "agents": _agents(fields.get("system_prompt"), note),
         "metadata": {} if fields.get("level") is None else {"level": as_text(fields["level"])},
         "steps": steps,
@@ -69,10 +69,10 @@ def _step(turn: Any, number: int, note: Note) -> dict[str, Any]:
     for name in sorted(fields.keys() - {"name", "role", "content", *MARK_FIELDS}):
         note(f"the field {quoted(f'history.{name}')} is not known and was left out")
     content = "" if fields["content"] is None else as_text(fields["content"])
-    return {**_speaker(speaker.strip()), "content": content}
+    return {**read_speaker(speaker.strip()), "content": content}
 
 
-def _speaker(speaker: str) -> dict[str, str]:
+def read_speaker(speaker: str) -> dict[str, str]:
     if found := _SPEAKER.fullmatch(speaker):
         agent, remark = found["agent"].strip(), found["remark"].strip()
         if remark.startswith(("->", "→")):
@@ -87,17 +87,17 @@ def speaker_of(step: Step) -> str:
     kind = next((remark for remark, kind in _KINDS.items() if kind == step.kind), None)
     remark = f"-> {step.recipient}" if step.recipient else kind
     speaker = f"{step.agent} ({remark})"
-    return speaker if remark and _speaker(speaker)["agent"] == step.agent else step.agent
+    return speaker if remark and read_speaker(speaker)["agent"] == step.agent else step.agent
 
 
 def _blames_another_speaker(reference: dict[str, Any], steps: list[dict[str, Any]]) -> bool:
     if reference["agent"] is None or reference["step"] not in range(len(steps)):
         return False
-    blamed, speaker = _speaker(reference["agent"])["agent"], steps[reference["step"]]["agent"]
+    blamed, speaker = read_speaker(reference["agent"])["agent"], steps[reference["step"]]["agent"]
     return bool(blamed.casefold() != speaker.casefold())
 
 
-def _final_answer(steps: list[dict[str, Any]]) -> str | None:
+def final_answer_in(steps: list[dict[str, Any]]) -> str | None:
     for step in reversed(steps):
         if answers := _FINAL_ANSWER.findall(step["content"]):
             return str(answers[-1].strip())

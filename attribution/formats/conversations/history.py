@@ -1,7 +1,7 @@
 """Finds the steps that already hold what a prompt repeats."""
 
 import json
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from collections import Counter, defaultdict
 
 from attribution.formats.conversations.message import Call, Result
@@ -19,8 +19,7 @@ class History:
 
     def remember(self, piece: Piece, step: int) -> None:
         for key in _keys(piece):
-            holders = self.holders[key]
-            holders.insert(bisect_left(holders, step), step)
+            insort(self.holders[key], step)
 
 
 class Prompt:
