@@ -5,7 +5,14 @@ import re
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from attribution.formats.digging import list_in, number_in, object_in, objects_in, text_in
+from attribution.formats.digging import (
+    list_in,
+    number_in,
+    object_in,
+    objects_in,
+    text_in,
+    unwrapped,
+)
 from attribution.formats.problems import Refusal
 from attribution.formats.spans.span import Event, Span
 from attribution.formats.text import clean_text
@@ -14,13 +21,19 @@ _BATCHES = ("resourcespans", "batches")
 _HEX = re.compile(r"(?:0x)?([0-9a-f]+)", re.IGNORECASE)
 _BASE64 = re.compile(r"[\w+/-]{11}=|[\w+/-]{22}==", re.ASCII)
 _WHOLE = re.compile(r"-?[0-9]{1,18}")
-_STATUSES: dict[str, Literal["ok", "error"]] = {"1": "ok", "ok": "ok", "2": "error"}
-_STATUSES["error"] = "error"
+_STATUSES: dict[str, Literal["ok", "error"]] = {
+    "1": "ok",
+    "ok": "ok",
+    "2": "error",
+    "error": "error",
+}
 _LATEST_SECOND = 10**11
 
 
 def is_request(value: Any) -> bool:
-    return bool(_batches_in(value))
+    """Of any signal, since a collector may write them all to one file."""
+    signals = {"resourcespans", "resourcelogs", "resourcemetrics"}
+    return bool(signals & _folded(value).keys() or _batches_in(value))
 
 
 def spans_in(request: Any) -> Iterator[Span]:
@@ -31,7 +44,7 @@ def spans_in(request: Any) -> Iterator[Span]:
         service = text_in(resource.get("service.name"))
         for scope in objects_in(batch.get("scopespans", batch.get("instrumentationlibraryspans"))):
             for span in objects_in(_folded(scope).get("spans")):
-                yield span_in(span, service)
+                yield _span(span, service)
 
 
 def spans_in_protobuf(body: bytes) -> Iterator[Span]:
@@ -47,7 +60,21 @@ def spans_in_protobuf(body: bytes) -> Iterator[Span]:
     return spans_in(_cleaned(request))
 
 
-def span_in(value: dict[str, Any], service: str = "") -> Span:
+def logged_events_in(request: Any) -> Iterator[tuple[str, str, str, Event]]:
+    """The trace, span and time of each log record in which an instrumentation put messages."""
+    for batch in objects_in(_folded(request).get("resourcelogs")):
+        for scope in objects_in(_folded(batch).get("scopelogs")):
+            for record in map(_folded, objects_in(_folded(scope).get("logrecords"))):
+                attributes = attributes_in(record.get("attributes"))
+                name = text_in(record.get("eventname") or attributes.get("event.name"))
+                if name.startswith("gen_ai."):
+                    body = object_in(unwrapped(_plain(record.get("body"))))
+                    time = text_in(record.get("timeunixnano") or record.get("observedtimeunixnano"))
+                    event = Event(name=name, attributes=attributes | body)
+                    yield id_in(record.get("traceid")), id_in(record.get("spanid")), time, event
+
+
+def _span(value: dict[str, Any], service: str) -> Span:
     span = _folded(value)
     status = _folded(span.get("status"))
     return Span(
@@ -82,7 +109,10 @@ def status_in(code: Any) -> Literal["ok", "error"] | None:
 
 def events_in(value: Any) -> tuple[Event, ...]:
     return tuple(
-        Event(name=text_in(event.get("name")), attributes=attributes_in(event.get("attributes")))
+        Event(
+            name=text_in(event.get("name") or event.get("event_name")),
+            attributes=attributes_in(event.get("attributes")),
+        )
         for event in objects_in(value)
     )
 
