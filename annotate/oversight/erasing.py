@@ -12,6 +12,7 @@ from annotate.releases import files as release_files
 from annotate.releases.models import Export
 from annotate.runs.models import Intake
 from annotate.screening import services as screening
+from annotate.tracing import retention as traces
 
 _LOGS_AT_ONCE = 50
 
@@ -24,6 +25,7 @@ def is_busy(project: Project) -> bool:
 def erase(project: Project, progress: Progress) -> None:
     """It may be cut short anywhere and run again: files go before the rows that name them."""
     screening.erase(project)
+    traces.erase(project)
     total = project.logs.count()
     while chunk := list(project.logs.values_list("pk", flat=True)[:_LOGS_AT_ONCE]):
         with transaction.atomic():

@@ -19,6 +19,12 @@ MODEL_THREADS = environment.number("RASHOMON_MODEL_THREADS", 4)
 CLAIM_LENGTH = timedelta(minutes=environment.number("RASHOMON_CLAIM_MINUTES", 60))
 LIMITS = environment.limits()
 MAX_UPLOAD_BYTES = environment.number("RASHOMON_MAX_UPLOAD_BYTES", 2 * 1024**3)
+TRACE_QUIET = timedelta(seconds=environment.number("RASHOMON_TRACE_QUIET_SECONDS", 30))
+TRACE_WAIT = timedelta(seconds=environment.number("RASHOMON_TRACE_WAIT_SECONDS", 1800))
+SPANS_KEPT = timedelta(days=environment.number("RASHOMON_SPAN_DAYS", 7))
+REFUSED_SPANS_KEPT = timedelta(days=environment.number("RASHOMON_REFUSED_SPAN_DAYS", 30))
+MAX_BATCH_BYTES = environment.number("RASHOMON_MAX_BATCH_BYTES", 64 * 1024**2)
+MAX_TRACE_BYTES = environment.number("RASHOMON_MAX_TRACE_BYTES", 256 * 1024**2)
 
 SECRET_KEY = environment.text("RASHOMON_SECRET_KEY") or stored_secret_key()
 DEBUG = False
@@ -177,6 +183,7 @@ SPECTACULAR_SETTINGS = {
         "AnnotationState": "annotate.labeling.models.State",
         "ProjectState": "annotate.projects.models.ProjectState",
         "InvitationState": "annotate.accounts.models.InvitationState",
+        "TraceState": "annotate.tracing.models.TraceState",
     },
 }
 
