@@ -62,7 +62,9 @@ class WishForm(forms.Form):
     )
 
     def __init__(self, project: Project, data: Any = None) -> None:
-        super().__init__(data, initial={"models": catalogue.offered()[:1]})
+        # Of several, none is ticked: a second tick would make an ensemble at twice the cost.
+        models = catalogue.offered()
+        super().__init__(data, initial={"models": models if len(models) == 1 else []})
         offered = bases.offered(project)
         choices = {
             "method": [(name, name) for name in METHODS],

@@ -43,7 +43,19 @@ class ProgressSerializer(serializers.Serializer[queries.StudyProgress]):
     extra = serializers.IntegerField()
 
 
-class Upload(Input):
+class ImportChoices(Input):
+    only_failed = serializers.BooleanField(
+        required=False, help_text="Leave out the runs whose source records success."
+    )
+    mask_credentials = serializers.BooleanField(
+        required=False, help_text="Mask what looks like a credential, and keep no original file."
+    )
+
+
+class Upload(ImportChoices):
+    preview = serializers.BooleanField(
+        default=False, help_text="Only read the files. A POST to the import then stores the logs."
+    )
     files = serializers.ListField(child=serializers.FileField(allow_empty_file=True))
     paths = serializers.ListField(
         child=serializers.CharField(trim_whitespace=False),
@@ -63,16 +75,21 @@ class Upload(Input):
 class ImportSerializer(serializers.ModelSerializer[Import]):
     job = JobSerializer()
     report = serializers.SerializerMethodField()
+    preview = serializers.SerializerMethodField()
     page = serializers.CharField(source="get_absolute_url")
 
     class Meta:
         model = Import
-        fields = ["id", "kind", "job", "report", "page"]
+        fields = ["id", "kind", "job", "previewing", "preview", "report", "page"]
+
+    @extend_schema_field({"type": ["object", "null"], "description": "Set while it waits."})
+    def get_preview(self, batch: Import) -> dict[str, Any] | None:
+        return batch.preview or None
 
     @extend_schema_field({"type": ["object", "null"], "description": "Set when the job is done."})
     def get_report(self, batch: Import) -> dict[str, Any] | None:
         report = imports.report_of(batch)
-        return report.model_dump() if report else None
+        return report.model_dump(exclude={"offers"}) if report else None
 
 
 @extend_schema_view(get=extend_schema(parameters=[LogQuery]))
@@ -122,6 +139,13 @@ class OneImport(ProjectAPI):
 
     def get(self, request: Request, slug: str, import_id: int) -> Response:
         return Response(ImportSerializer(queries.import_of(self.member, import_id)).data)
+
+    @extend_schema(request=ImportChoices, responses={202: ImportSerializer})
+    def post(self, request: Request, slug: str, import_id: int) -> Response:
+        """Store the logs of a preview."""
+        batch = queries.import_of(self.member, import_id)
+        imports.go_on(batch, **ImportChoices.parse(request.data))
+        return Response(ImportSerializer(batch).data, status=202)
 
     def delete(self, request: Request, slug: str, import_id: int) -> Response:
         """Undo an import of logs, unless anyone has been given one of them."""

@@ -2,8 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from datetime import timedelta
+from typing import TypedDict, Unpack
 
 from django.db import IntegrityError, transaction
+from django.utils import timezone
 from pydantic import BaseModel, Field, PrivateAttr
 
 from annotate.jobs.services import enqueue
@@ -17,6 +20,7 @@ from attribution.formats import InputFile, Problem, log_formats
 
 _LISTED = 1000
 _REPEATS = 5
+_PREVIEW_KEPT = timedelta(days=1)
 
 
 class Report(BaseModel):
@@ -28,6 +32,8 @@ class Report(BaseModel):
     errors: int = 0
     warnings: int = 0
     notes: list[str] = []
+    offers: list[str] = []
+    """What a command's options could have done."""
     problems: list[Problem] = []
     gold_files: set[str] = Field(default_factory=set, exclude=True)
     """Files of logs that hold labels too."""
@@ -62,6 +68,11 @@ class Report(BaseModel):
         return self.errors + self.warnings - len(self.problems)
 
 
+class Choices(TypedDict, total=False):
+    only_failed: bool
+    mask_credentials: bool
+
+
 def start_import(
     project: Project,
     kind: ImportKind,
@@ -71,10 +82,17 @@ def start_import(
     format: str = "",
     replace: bool = False,
     confirmed: bool = False,
+    only_failed: bool = False,
+    mask_credentials: bool = False,
+    preview: bool = False,
 ) -> Import:
+    """With `preview`, it only reads the files, and waits for `go_on`."""
     require_unarchived(project)
     if format and format not in log_formats():
         raise Invalid("format", f"The formats are: {', '.join(log_formats())}.")
+    if kind != ImportKind.LOGS and (preview or only_failed or mask_credentials):
+        raise Invalid("kind", "Previews, only_failed and mask_credentials are for logs.")
+    _discard_forgotten_previews(project)
     kept = originals.keep(files)
     with transaction.atomic():
         batch = project.imports.create(
@@ -84,10 +102,31 @@ def start_import(
             format=format,
             replace=replace,
             confirmed=confirmed,
+            only_failed=only_failed,
+            mask_credentials=mask_credentials,
+            previewing=preview,
         )
-        batch.job = enqueue("releases.import", import_id=batch.pk)
+        batch.job = enqueue("logs.preview" if preview else "releases.import", import_id=batch.pk)
         batch.save()
     return batch
+
+
+def go_on(batch: Import, **choices: Unpack[Choices]) -> None:
+    """Import what was previewed. Asking twice imports once."""
+    with transaction.atomic():
+        ready = Import.objects.filter(pk=batch.pk, previewing=True, preview__isnull=False)
+        if ready.update(previewing=False, preview=None, **choices):
+            job = enqueue("releases.import", import_id=batch.pk)
+            Import.objects.filter(pk=batch.pk).update(job=job)
+    batch.refresh_from_db()
+    if batch.previewing:
+        raise Conflict("Wait for the preview of these files.", code="not_ready")
+
+
+def _discard_forgotten_previews(project: Project) -> None:
+    before = timezone.now() - _PREVIEW_KEPT
+    for batch in project.imports.filter(previewing=True, job__finished_at__lt=before):
+        undo_import(batch, by=None)
 
 
 def undo_import(batch: Import, *, by: User | None) -> None:
@@ -98,8 +137,12 @@ def undo_import(batch: Import, *, by: User | None) -> None:
         raise Conflict("Wait until this import has ended.", code="not_ready")
     try:
         with transaction.atomic():
-            text = f"Undid an import. Logs deleted: {batch.logs.count():,}."
-            audit.record(Topic.DELETIONS, by, batch.project, text)
+            same = Import.objects.filter(pk=batch.pk, previewing=batch.previewing)
+            if not same.select_for_update():
+                raise Conflict("This import has just been started or removed.")
+            if not batch.previewing:
+                text = f"Undid an import. Logs deleted: {batch.logs.count():,}."
+                audit.record(Topic.DELETIONS, by, batch.project, text)
             batch.logs.only("pk").delete()
             batch.delete()
     except IntegrityError:  # annotations and screening keys protect their logs

@@ -21,6 +21,10 @@ class Import(models.Model):
     format = models.CharField(max_length=50, blank=True)
     replace = models.BooleanField(default=False)
     confirmed = models.BooleanField(default=False, help_text="The uploader gives up blindness.")
+    only_failed = models.BooleanField(default=False)
+    mask_credentials = models.BooleanField(default=False, help_text="The originals are not kept.")
+    previewing = models.BooleanField(default=False, help_text="No log is stored until it goes on.")
+    preview = models.JSONField(null=True)
     job = models.OneToOneField(Job, models.PROTECT, null=True, related_name="+")
 
     def get_absolute_url(self) -> str:

@@ -13,6 +13,7 @@ from annotate.logs.models import Import
 from annotate.projects import members
 from attribution.formats import Problem, ReadLog, read_logs
 from attribution.formats.duplicates import KnownLogs
+from attribution.formats.sifting import Sieve
 from attribution.logs import Log
 
 # Saves wait while SQLite writes a batch, so batches are short.
@@ -31,13 +32,16 @@ def import_logs(source: Import, progress: Progress) -> Report:
     read = read_logs(
         files_of(source), format=source.format or None, limits=settings.LIMITS, progress=progress
     )
-    for batch in _batches(read, report):
+    sieve = Sieve(source.only_failed, source.mask_credentials)
+    for batch in _batches(sieve.sift(read), report):
         if not report.notes and any(i.id_is_derived and "/" not in i.log.id for i in batch):
             report.notes.append(_NO_FOLDER)
         hashed = [(item, item.log.content_hash()) for item in batch]
         with transaction.atomic():
             members.lock(source.project)
             storage.store(source, list(_admit(source, hashed, resumed, report)))
+    report.notes += sieve.notes()
+    report.offers += sieve.offers()
     return report
 
 

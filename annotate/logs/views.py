@@ -8,8 +8,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.csrf import ensure_csrf_cookie
 
-from annotate.logs import imports, queries
-from annotate.logs.forms import LogFilter
+from annotate.logs import imports, previews, queries
+from annotate.logs.forms import ImportChoices, LogFilter
 from annotate.projects.access import Needs, project_page
 from annotate.projects.forms import cleaned
 from annotate.projects.models import Member
@@ -45,14 +45,21 @@ def upload(request: HttpRequest, member: Member) -> HttpResponse:
 
 @project_page(Needs.ADMIN, "POST")
 def undo_import(request: HttpRequest, member: Member, import_id: int) -> HttpResponse:
-    imports.undo_import(queries.import_of(member, import_id), by=member.user)
-    messages.success(request, "The import is undone, and its logs are removed.")
+    imports.undo_import(batch := queries.import_of(member, import_id), by=member.user)
+    undone = "The import is undone, and its logs are removed."
+    messages.success(request, "The files are discarded." if batch.previewing else undone)
     return redirect("imports", member.project.slug)
 
 
-@project_page(Needs.ADMIN)
+@project_page(Needs.ADMIN, "GET POST")
 def import_report(request: HttpRequest, member: Member, import_id: int) -> HttpResponse:
     batch = queries.import_of(member, import_id)
+    if request.method == "POST":
+        imports.go_on(batch, **cleaned(ImportChoices(request.POST)))
+        return redirect(batch)
+    if batch.previewing:
+        found = {"batch": batch, "preview": previews.preview_of(batch)}
+        return render(request, "logs/preview.html", found)
     report = imports.report_of(batch)
     context = {"batch": batch, "report": report, "summary": report and report.summary(batch.kind)}
     return render(request, "logs/import.html", context)

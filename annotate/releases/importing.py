@@ -4,6 +4,7 @@ from collections import Counter
 
 from annotate.gold.restoring import Kept, restore_texts
 from annotate.jobs.running import Progress
+from annotate.jobs.services import enqueue
 from annotate.labeling.sheets import import_labels
 from annotate.logs.imports import Report
 from annotate.logs.models import Import, ImportKind
@@ -27,6 +28,8 @@ def import_files(source: Import, progress: Progress) -> Report:
         if report.gold_files and source.project.logs.exists():
             _add_labels(report, import_labels(source, progress, restore, only=report.gold_files))
     report.notes += [f"Gold steps that keep their texts: {n:,} ({why})." for why, n in kept.items()]
+    if source.mask_credentials:
+        enqueue("logs.discard_originals", import_id=source.pk, delay=1)
     return report
 
 

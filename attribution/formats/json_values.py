@@ -9,6 +9,13 @@ from attribution.formats.limits import Limits
 from attribution.formats.problems import Refusal, quoted
 from attribution.formats.text import clean_text
 
+_OBJECTS_A_STEP = 100
+_FEWEST_OBJECTS = 1_000_000
+
+
+class TooMuch(Refusal):
+    """More than one log may hold."""
+
 
 class Parser:
     """After each parse, `remarks` holds what had to be changed."""
@@ -16,6 +23,9 @@ class Parser:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
         self.remarks: dict[str, None] = {}
+        # Small objects take twenty times their text in memory, so bytes alone are no bound.
+        self._most_objects = max(limits.steps * _OBJECTS_A_STEP, _FEWEST_OBJECTS)
+        self._objects = 0
         # Not strict, since people type real tabs and line breaks inside strings.
         self._decoder = json.JSONDecoder(
             strict=False, parse_int=_integer, object_pairs_hook=self._object
@@ -23,11 +33,13 @@ class Parser:
 
     def parse(self, text: str, start: int) -> tuple[Any, int]:
         """The value at `start`, not yet cleaned, and where it ends."""
-        self.remarks = {}
+        self.remarks, self._objects = {}, 0
         try:
             return self._decoder.raw_decode(text, start)
         except RecursionError:
             raise self._too_deep() from None
+        except MemoryError:
+            raise TooMuch("holds more values than fit in memory") from None
 
     def clean(self, value: Any, depth: int = 1) -> Any:
         if isinstance(value, str):
@@ -47,6 +59,10 @@ class Parser:
         return value
 
     def _object(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        self._objects += 1
+        if self._objects > self._most_objects:
+            most, limit = self._most_objects, self._limits.describe("steps")
+            raise TooMuch(f"holds over {most:,} JSON objects, too many for {limit}")
         fields = dict(pairs)
         if len(fields) < len(pairs):
             for key, value in pairs:

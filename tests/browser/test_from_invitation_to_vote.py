@@ -28,6 +28,7 @@ def set_up(admin):
     lines = "\n".join(map(json.dumps, LOGS)).encode()
     upload = {"name": "logs.jsonl", "mimeType": "text/plain", "buffer": lines}
     admin.locator("input[type=file]").first.set_input_files(upload)
+    admin.get_by_role("button", name="Import", exact=True).click()
     expect(admin.get_by_text("2 logs imported")).to_be_visible()
     follow(admin, "Screening", "Questions and trial size")
     admin.get_by_label("Logs in a trial").fill("1")

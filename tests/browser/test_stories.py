@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.test_accessibility import check
 from tests.installation import FIXTURES, PASSWORD, wait_for
 from tests.real_data import REAL_DATA, needs_real_data
 from tests.workspace import Workspace, a_log
@@ -120,6 +121,9 @@ def test_a_new_admin_goes_from_the_printed_link_to_a_first_log(installation, ope
         page.get_by_role("button", name="Create project").click()
         page.get_by_role("link", name="Import logs").click()
         page.get_by_label("Choose files of logs").set_input_files(FIXTURES / "logs.jsonl")
+        expect(page.locator(".glimpse")).to_contain_text("travel/ferry")
+        check(page)
+        page.get_by_role("button", name="Import", exact=True).click()
         expect(page.get_by_text("8 logs imported.")).to_be_visible()
         page.get_by_role("link", name="Members").click()
         page.get_by_role("link", name="ada", exact=True).click()
@@ -149,6 +153,7 @@ def test_184_dropped_files_are_all_imported(site, page_of, tmp_path, as_folder):
     project, page = site.project(), page_of("root")
     page.goto(f"/projects/{project}/imports/")
     drop(page, "#logs .drop", [tmp_path / "runs"] if as_folder else tmp_path.rglob("*.json"))
+    page.get_by_role("button", name="Import", exact=True).click()
     expect(page.get_by_text("184 logs imported")).to_be_visible()
     late = site.admin.get(f"projects/{project}/logs/", params={"split": "late"}).json()
     assert late["count"] == (58 if as_folder else 0)

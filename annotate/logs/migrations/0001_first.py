@@ -38,6 +38,18 @@ class Migration(migrations.Migration):
                         default=False, help_text="The uploader gives up blindness."
                     ),
                 ),
+                ("only_failed", models.BooleanField(default=False)),
+                (
+                    "mask_credentials",
+                    models.BooleanField(default=False, help_text="The originals are not kept."),
+                ),
+                (
+                    "previewing",
+                    models.BooleanField(
+                        default=False, help_text="No log is stored until it goes on."
+                    ),
+                ),
+                ("preview", models.JSONField(null=True)),
                 (
                     "job",
                     models.OneToOneField(

@@ -19,6 +19,12 @@ log_format_option = click.option(
     type=click.Choice(list(log_formats())),
     help="Read the files as this format, instead of recognising it.",
 )
+only_failed_option = click.option(
+    "--only-failed", is_flag=True, help="Leave out the runs whose source records success."
+)
+mask_option = click.option(
+    "--mask-credentials", is_flag=True, help="Mask text that looks like a credential."
+)
 min_annotators_option = click.option(
     "--min-annotators",
     type=click.IntRange(1, 1000),

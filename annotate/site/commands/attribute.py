@@ -10,7 +10,12 @@ import click
 
 from annotate.refusals import Refusal
 from annotate.site.commands import attribute_messages as say
-from annotate.site.commands.arguments import log_format_option, paths_argument
+from annotate.site.commands.arguments import (
+    log_format_option,
+    mask_option,
+    only_failed_option,
+    paths_argument,
+)
 from annotate.site.commands.convert import logs_in
 from annotate.site.commands.diagnosis import diagnosis
 from annotate.site.commands.reporting import harmless, report
@@ -18,6 +23,7 @@ from annotate.site.home import home
 from attribution.batches.batch import PARALLEL, Batch
 from attribution.batches.plan import Plan
 from attribution.formats import Limits, Problem, clean_text, dump_line
+from attribution.formats.sifting import Sieve
 from attribution.labels import Prediction
 from attribution.llm import connect
 from attribution.llm.allowance import Allowance
@@ -86,6 +92,8 @@ _INTERRUPTED = 130
 @click.option("--retry-failed", is_flag=True, help="Ask again where a stored reply is unusable.")
 @click.option("--fresh", is_flag=True, help="Discard this run's stored replies, and pay anew.")
 @log_format_option
+@only_failed_option
+@mask_option
 def command(paths: tuple[Path, ...], log_format: str | None, **chosen: Any) -> None:
     """Find the steps at which each log went wrong.
 
@@ -93,7 +101,9 @@ def command(paths: tuple[Path, ...], log_format: str | None, **chosen: Any) -> N
     as they come, so the same command resumes without paying twice.
     """
     try:
-        logs, refused = _read(paths, log_format)
+        logs, refused = _read(
+            paths, log_format, Sieve(chosen["only_failed"], chosen["mask_credentials"])
+        )
         plan = _plan(logs, chosen)
         limits = {
             name: chosen[name] for name in ("budget_calls", "budget_tokens", "calls_a_minute")
@@ -110,9 +120,9 @@ def command(paths: tuple[Path, ...], log_format: str | None, **chosen: Any) -> N
         sys.exit(1)
 
 
-def _read(paths: tuple[Path, ...], log_format: str | None) -> tuple[list[Log], bool]:
+def _read(paths: tuple[Path, ...], log_format: str | None, sieve: Sieve) -> tuple[list[Log], bool]:
     logs, refused = [], False
-    for item in logs_in(paths, log_format, Limits.from_environment()):
+    for item in logs_in(paths, log_format, Limits.from_environment(), sieve):
         if isinstance(item, Problem):
             report(item)
             refused = refused or item.severity == "error"

@@ -4,7 +4,12 @@ from pathlib import Path
 
 import click
 
-from annotate.site.commands.arguments import log_format_option, paths_argument
+from annotate.site.commands.arguments import (
+    log_format_option,
+    mask_option,
+    only_failed_option,
+    paths_argument,
+)
 from annotate.site.commands.importing import Inputs
 from annotate.site.startup import start
 
@@ -13,7 +18,9 @@ from annotate.site.startup import start
 @click.argument("project")
 @paths_argument
 @log_format_option
-def command(project: str, paths: tuple[Path, ...], log_format: str | None) -> None:
+@only_failed_option
+@mask_option
+def command(project: str, paths: tuple[Path, ...], log_format: str | None, **choices: bool) -> None:
     """Import logs, creating the project if need be.
 
     Each PATH is a file, a folder, or a zip, tar or gzip archive.
@@ -26,4 +33,6 @@ def command(project: str, paths: tuple[Path, ...], log_format: str | None) -> No
 
     if find_project(project) is None:
         click.echo(f"Creating the project {project!r}.", err=True)
-    inputs.import_into(find_or_create_project(project), ImportKind.LOGS, format=log_format or "")
+    inputs.import_into(
+        find_or_create_project(project), ImportKind.LOGS, format=log_format or "", **choices
+    )

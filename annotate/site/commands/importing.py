@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -33,14 +33,12 @@ class Inputs:
                 report(error(names, "there is no file here"))
             sys.exit(1)
 
-    def import_into(
-        self, project: "Project", kind: "ImportKind", *, format: str = "", replace: bool = False
-    ) -> None:
+    def import_into(self, project: "Project", kind: "ImportKind", **options: Any) -> None:
         from annotate.jobs.inline import own_jobs
         from annotate.logs import imports
 
         with progress_bar("Importing") as watch, own_jobs(watch):
-            batch = imports.start_import(project, kind, self.files, format=format, replace=replace)
+            batch = imports.start_import(project, kind, self.files, **options)
         batch.refresh_from_db()
         outcome = imports.report_of(batch)
         assert outcome, "own_jobs returns only when the job is done"
@@ -52,5 +50,7 @@ class Inputs:
         click.echo(f"{project.slug}: {outcome.summary(kind)}")
         for note in outcome.notes:
             click.echo(harmless(note))
+        for offer in outcome.offers:
+            click.echo(offer, err=True)
         if outcome.errors:
             sys.exit(1)

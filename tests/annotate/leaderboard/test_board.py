@@ -178,7 +178,7 @@ def test_the_judges_scores_are_marked_as_a_models_opinion(labelled, settings):
         offer(settings, server, "openai:scripted")
         server.default = scoring(8, input_tokens=5001)
         path = f"runs/{run.pk}/judge/"
-        labelled.researcher.call("POST", path, model="openai:scripted", budget=1_000_000)
+        labelled.researcher.call("POST", path, model="openai:scripted", budget_tokens=1_000_000)
         run_jobs()
     text = page(labelled.researcher, by="judged_reason")
     for shown in ("a model’s opinion, and no person’s", "Judged by openai:scripted", ">8.0<"):

@@ -1,0 +1,110 @@
+"""Finding text that looks like a credential, and masking it. It knows common shapes, not all."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+from attribution.logs import Log
+
+AnyLog = TypeVar("AnyLog", bound=Log)
+
+MASK = "[masked]"
+
+
+def _token(start: str, rest: str) -> re.Pattern[str]:
+    """It begins with plain text, which lets the search skip ahead quickly."""
+    return re.compile(rf"({start}(?<![A-Za-z0-9]{start}){rest})")
+
+
+_MIXED = r"(?=[\w-]{0,200}[0-9])(?=[\w-]{0,200}[A-Z])"
+# The first group of each is the secret.
+_SHAPES: list[tuple[str, re.Pattern[str]]] = [
+    (
+        "API key",
+        _token("sk-", rf"(?:{_MIXED}[A-Za-z0-9_-]{{20,}}|[a-z0-9-]{{0,12}}[0-9a-f]{{32,}})"),
+    ),
+    ("API key", _token("sk_", r"(?:live|test)_[A-Za-z0-9]{16,}")),
+    ("API key", _token("AIza", r"[A-Za-z0-9_-]{35}")),
+    ("API key", _token("lsv2_", r"[a-z]{2}_[0-9a-f_]{32,}")),
+    ("AWS access key", _token("AKIA", r"[A-Z0-9]{16}(?![A-Za-z0-9])")),
+    ("AWS access key", _token("ASIA", r"(?=[A-Z]*[0-9])[A-Z0-9]{16}(?![A-Za-z0-9])")),
+    ("GitHub token", _token("gh", r"[pousr]_[A-Za-z0-9]{36,}")),
+    ("GitHub token", _token("github_pat_", r"[A-Za-z0-9_]{40,}")),
+    ("Hugging Face token", _token("hf_", r"[A-Za-z0-9]{34,}")),
+    ("Slack token", _token("xox", r"[abeprs]-[A-Za-z0-9-]{20,}")),
+    ("signed token", _token("eyJ", r"[\w-]{8,2000}+\.eyJ[\w-]{8,}+\.[\w-]{16,}")),
+    (
+        "private key",
+        re.compile(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----((?:[\w+/=\s\\:,]|-(?!-)){40,})"),
+    ),
+    ("bearer token", re.compile(r"Bearer (?=[\w.~+/-]{0,200}[0-9])([\w.~+/-]{20,}=*)")),
+    ("password in a URL", re.compile(r"://[^\s:/@\"']{0,100}:([^\s:/@\"'<>{$\[]{4,200})@[\w\[]")),
+]
+_NAME = r"(?:password|passwd|secret|secret_access_key|api[_-]?key|(?:access|auth|api)[_-]?token)"
+_WORDS = ("passw", "secret", "api_key", "apikey", "api-key", "token")
+_VALUE = r"(?=[^\s\"'\\]{0,200}[0-9])(?=[^\s\"'\\]{0,200}[A-Za-z])[^\s\"'\\,;&()<>\[\]{}$]{8,500}+"
+_ASSIGNED = re.compile(rf"(?i){_NAME}\\?[\"']? ?[=:] ?\\?[\"']?({_VALUE})(?![^\s\"'\\,;&)}}])")
+_SECRET_NAME, _SECRET_VALUE = re.compile(rf"(?i){_NAME}\Z"), re.compile(_VALUE)
+_NAMED = "password or key"
+_IDS = {"id", "split", "task_id"}
+
+
+def find(log: Log) -> Counter[str]:
+    """How many there are of each kind."""
+    found: Counter[str] = Counter()
+    _masked_text("\n".join(_texts(log.model_dump(exclude=_IDS, exclude_defaults=True))), found)
+    return found
+
+
+def mask(log: AnyLog) -> tuple[AnyLog, Counter[str]]:
+    """The log with `[masked]` in place of each, and how many there were of each kind."""
+    found: Counter[str] = Counter()
+    if not find(log):
+        return log, found
+    fields = _masked(log.model_dump(exclude=_IDS), found)
+    return log.model_validate(fields | log.model_dump(include=_IDS)), found
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            yield from [f"{key}={item}"] if _is_named_secret(key, item) else _texts(item)
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from _texts(item)
+
+
+def _masked(value: Any, found: Counter[str]) -> Any:
+    if isinstance(value, str):
+        return _masked_text(value, found)
+    if isinstance(value, list | tuple):
+        return [_masked(item, found) for item in value]
+    if not isinstance(value, dict):
+        return value
+    secret = {key for key, item in value.items() if _is_named_secret(key, item)}
+    found.update([_NAMED] * len(secret))
+    return {key: MASK if key in secret else _masked(item, found) for key, item in value.items()}
+
+
+def _is_named_secret(key: str, item: Any) -> bool:
+    return bool(
+        isinstance(item, str) and _SECRET_NAME.search(key) and _SECRET_VALUE.fullmatch(item)
+    )
+
+
+def _masked_text(text: str, found: Counter[str]) -> str:
+    def hide(kind: str) -> Callable[[re.Match[str]], str]:
+        def hidden(match: re.Match[str]) -> str:
+            found[kind] += 1
+            whole, start = match[0], match.start()
+            return whole[: match.start(1) - start] + MASK + whole[match.end(1) - start :]
+
+        return hidden
+
+    for kind, shape in _SHAPES:
+        text = shape.sub(hide(kind), text)
+    lowered = text.lower()
+    return _ASSIGNED.sub(hide(_NAMED), text) if any(w in lowered for w in _WORDS) else text
