@@ -43,7 +43,7 @@ def _recognises(document: Document) -> bool:
 
 def _is_team_chat(chat: Chat) -> bool:
     # These belong to a request, in which `name` is only a remark on the role.
-    if chat.fields.keys() & {"model", "tools", "response"}:
+    if chat.fields.keys() & {"model", "system", "tools", "response"}:
         return any(map(is_event, chat.items))
     return _is_chat_result(chat) or any(map(_is_team_message, objects_in(chat.items)))
 
@@ -68,7 +68,21 @@ def _convert(chat: Chat, note: Note) -> dict[str, Any]:
         fields["final_answer"] = content_text(object_in(summary).get("content", summary)) or None
     if stop_reason := text_in(chat.fields.get("stop_reason")):
         fields["metadata"] = {"stop_reason": stop_reason}
-    return {**fields, **stated_fields(chat.fields, note)}
+    return {**fields, **_mast_fields(chat.fields), **stated_fields(chat.fields, note)}
+
+
+def _mast_fields(fields: dict[str, Any]) -> dict[str, Any]:
+    """MAST's AG2 traces say whether the answer was right, and some hold a person's notes."""
+    correct, notes = (
+        object_in(fields.get("other_data")).get("correct"),
+        object_in(fields.get("note")),
+    )
+    modes = [mode for mode, said in object_in(notes.get("options")).items() if said == "yes"]
+    reason = "\n".join(map(text_in, list_in(notes.get("text")))).strip()
+    return {
+        "succeeded": correct if isinstance(correct, bool) else None,
+        "references": [{"category": ", ".join(modes), "reason": reason}] if modes or reason else [],
+    }
 
 
 def _turn(item: Any) -> Turn | None:

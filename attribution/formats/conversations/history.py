@@ -21,12 +21,17 @@ class History:
         for key in _keys(piece):
             insort(self.holders[key], step)
 
+    def awaits(self, result: Result) -> bool:
+        """Whether its call is known and has no result yet, whatever other calls returned."""
+        calls = self.holders.get(("call id", result.id))
+        return bool(calls) and ("result id", result.id) not in self.holders
+
 
 class Prompt:
     """One walk through a model's input. Words said twice need two steps to hold them."""
 
     def __init__(self, history: History) -> None:
-        self._holders = history.holders
+        self._history = history
         self._met: Counter[_Key] = Counter()
         self._next: Counter[_Key] = Counter()
         self._latest = 0
@@ -35,8 +40,10 @@ class Prompt:
     def holds(self, piece: Piece) -> bool:
         keys = _keys(piece)
         self._met.update(keys)
+        if isinstance(piece, Result) and self._history.awaits(piece):
+            return False
         for key in keys:
-            holders = self._holders.get(key, [])
+            holders = self._history.holders.get(key, [])
             if self._met[key] <= len(holders):
                 place = max(self._next[key], bisect_left(holders, self._latest))
                 self._next[key] = place + 1

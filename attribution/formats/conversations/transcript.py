@@ -48,7 +48,7 @@ class Transcript:
             self._open.add(OpenCall(call, number, step["tool_calls"][-1]))
         for result in message.results:
             self._add_result(result, message, assistant)
-        for piece in _pieces(message):
+        for piece in _pieces(replace(message, results=())):
             self._history.remember(piece, number)
         if message.role == "user" and not self.task:
             self.task = message.text
@@ -114,6 +114,7 @@ class Transcript:
     def _add_result(self, result: Result, message: Message, assistant: str) -> None:
         step = self.steps[-1]
         opened = self._open.answer(result)
+        self._history.remember(_under_call_id(result, opened), len(self.steps) - 1)
         if opened and opened.step == len(self.steps) - 1:
             opened.fields.update(result=result.text, status=result.status)
             return
@@ -133,7 +134,7 @@ class Transcript:
         for result in message.results:
             if opened := self._open.answer(result):
                 opened.fields.update(result=result.text, status=result.status)
-                self._history.remember(result, opened.step)
+                self._history.remember(_under_call_id(result, opened), opened.step)
                 prompt.steps.add(opened.step)
             else:
                 left.append(result)
@@ -173,6 +174,10 @@ def _unheld(message: Message, prompt: Prompt) -> Message:
         calls=tuple(call for call in message.calls if not prompt.holds(call)),
         results=tuple(result for result in message.results if not prompt.holds(result)),
     )
+
+
+def _under_call_id(result: Result, opened: OpenCall | None) -> Result:
+    return replace(result, id=opened.call.id) if opened and not result.id else result
 
 
 def _pieces(message: Message) -> list[Piece]:
