@@ -16,15 +16,34 @@ class History:
 
     def __init__(self) -> None:
         self.holders: dict[_Key, list[int]] = defaultdict(list)
+        self._spellings: dict[str, str] = {}
 
     def remember(self, piece: Piece, step: int) -> None:
-        for key in _keys(piece):
+        for key in self.keys(piece):
             insort(self.holders[key], step)
 
     def awaits(self, result: Result) -> bool:
         """Whether its call is known and has no result yet, whatever other calls returned."""
         calls = self.holders.get(("call id", result.id))
         return bool(calls) and ("result id", result.id) not in self.holders
+
+    def keys(self, piece: Piece) -> list[_Key]:
+        """By id first, since a tracer may spell a result otherwise than the prompt does."""
+        if isinstance(piece, str):
+            return [("text", piece.strip())]
+        if isinstance(piece, Call):
+            kind, said = "call", piece.name + self._spelling(piece.arguments)
+        else:
+            kind, said = "result", self._spelling(piece.text)
+        return [(f"{kind} id", piece.id), (kind, said)] if piece.id else [(kind, said)]
+
+    def _spelling(self, value: object) -> str:
+        """Every prompt repeats the same texts, which are parsed only once."""
+        if not isinstance(value, str):
+            return spelling(value)
+        if value not in self._spellings:
+            self._spellings[value] = spelling(value)
+        return self._spellings[value]
 
 
 class Prompt:
@@ -38,8 +57,9 @@ class Prompt:
         self.steps: set[int] = set()
 
     def holds(self, piece: Piece) -> bool:
-        keys = _keys(piece)
-        self._met.update(keys)
+        keys = self._history.keys(piece)
+        for key in keys:
+            self._met[key] += 1
         if isinstance(piece, Result) and self._history.awaits(piece):
             return False
         for key in keys:
@@ -60,17 +80,6 @@ class Prompt:
             else:
                 ranges.append({"first": step, "last": step})
         return ranges
-
-
-def _keys(piece: Piece) -> list[_Key]:
-    """By id first, since a tracer may spell a result otherwise than the prompt does."""
-    if isinstance(piece, str):
-        return [("text", piece.strip())]
-    if isinstance(piece, Call):
-        kind, said = "call", piece.name + spelling(piece.arguments)
-    else:
-        kind, said = "result", spelling(piece.text)
-    return [(f"{kind} id", piece.id), (kind, said)] if piece.id else [(kind, said)]
 
 
 def spelling(value: object) -> str:
