@@ -120,7 +120,8 @@ def blind_copy(member: Member, log: Log) -> values.Log:
     """The log with nothing in it that says where it failed."""
     hidden: dict[str, object] = {"references": ()}
     if not member.project.show_expected_answer:
-        hidden |= {"expected_answer": None, "metadata": {}}  # which may repeat it under any name
+        # Metadata may repeat it under any name, and a success says that it is the final answer.
+        hidden |= {"expected_answer": None, "metadata": {}, "succeeded": None}
     return storage.load([log])[0].model_copy(update=hidden)
 
 

@@ -1,8 +1,9 @@
 from django.urls import path
 
-from annotate.labeling import api, steering_api, steering_views, views
+from annotate.labeling import api, reader_views, steering_api, steering_views, views
 
 _PROJECT = "api/v1/projects/<str:slug>"
+_LOG = "projects/<str:slug>/logs/<int:log_id>"
 _MEMBER = "<str:slug>/members/<int:member_id>"
 _ANNOTATION = "api/v1/annotations/<int:id>"
 
@@ -13,6 +14,9 @@ urlpatterns = [
     path("projects/<str:slug>/work/<int:annotation_id>/", views.workspace, name="workspace"),
     path("projects/<str:slug>/logs/<int:log_id>/", views.read_log, name="log"),
     path("projects/<str:slug>/logs/<int:log_id>/steps/", views.steps, name="steps"),
+    path(f"{_LOG}/timeline/", reader_views.timeline, name="log-timeline"),
+    path(f"{_LOG}/flow/", reader_views.flow, name="log-flow"),
+    path(f"{_LOG}/given/", reader_views.given, name="log-given"),
     path("projects/<str:slug>/assignment/", steering_views.assignment, name="assignment"),
     path(f"projects/{_MEMBER}/release/", steering_views.release, name="release"),
     path(f"projects/{_MEMBER}/left-out/", steering_views.leave_out, name="leave-out"),

@@ -3,6 +3,7 @@
 import { bind, composing, describe, showKeys } from "./keys.js";
 import { startSearch } from "./search.js";
 import { formatAround, log, numberOf, setFolded, steps, unfold } from "./steps.js";
+import { startViews } from "./views.js";
 
 const outline = document.querySelector(".outline");
 const outlineToggle = document.getElementById("show-outline");
@@ -177,6 +178,7 @@ export function startReader(position = 0) {
   listen();
   followScrolling();
   bindKeys(startSearch(reader));
+  startViews(reader);
   const linked = inHash(location.hash);
   reader.go(steps[linked] ? linked : position);
   document.body.dataset.ready = "";

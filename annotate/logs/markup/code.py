@@ -16,13 +16,16 @@ _CLASSES = ((Comment, "c"), (Keyword, "k"), (String, "s"), (Number, "n"), (Name.
 _JSON_TOKEN = re.compile(
     r'("(?:[^"\\]|\\.)*")(\s*:)?|(\{\s*\}|\[\s*\])|([{}\[\],])|([^\s{}\[\],]+)'
 )
+_ESCAPE = re.compile(r'\\([nt"\\])')
+_ESCAPED = {"n": "\n", "t": "\t", '"': '"', "\\": "\\"}
 _DECODER = json.JSONDecoder(strict=False)
 
 
-def code_block(text: str, language: str = "") -> str:
+def code_block(text: str, language: str = "", *, unescape: bool = False) -> str:
+    """With `unescape`, a JSON string of several lines, such as a script, is set as those lines."""
     text = text.rstrip("\n")
     if language in ("", "json") and json_end(text.strip(), 0) == len(text.strip()):
-        return f'<pre class="json"><code>{_json(text)}</code></pre>'
+        return f'<pre class="json"><code>{_json(text, unescape)}</code></pre>'
     if len(text) <= _LONGEST_COLOURED and (lexer := _lexer(language)):
         runs = groupby(lexer.get_tokens(text), lambda token: _class(token[0]))
         inner = "".join(_span(name, "".join(part for _, part in run)) for name, run in runs)
@@ -41,11 +44,13 @@ def json_end(text: str, start: int) -> int | None:
         return None
 
 
-def _json(text: str) -> str:
+def _json(text: str, unescape: bool) -> str:
     # Indented token by token: parsing and dumping it would rewrite 1.10 and drop repeated keys.
     parts, depth = [], 0
     for string, colon, empty, mark, literal in _JSON_TOKEN.findall(text):
-        if string:
+        if unescape and not colon and "n" in _ESCAPE.findall(string):
+            parts.append(_span("s lines", _ESCAPE.sub(lambda m: _ESCAPED[m[1]], string[1:-1])))
+        elif string:
             parts.append(_span("f", string) + ": " if colon else _span("s", string))
         elif not mark:
             parts.append(empty or _span("n", literal))
