@@ -12,10 +12,12 @@ if TYPE_CHECKING:
     from attribution.batches.interface import RunStopped, attribute, estimate
     from attribution.loading import LoadError, load_logs, load_predictions, load_release
     from attribution.methods import Settings
+    from attribution.recorder import Recorder
     from attribution.scoring import ScoringError, score
 
 __all__ = [
     "LoadError",
+    "Recorder",
     "RunStopped",
     "ScoringError",
     "Settings",
@@ -30,6 +32,7 @@ __all__ = [
 
 _HOMES = {
     "LoadError": "loading.LoadError",
+    "Recorder": "recorder.Recorder",
     "RunStopped": "batches.interface.RunStopped",
     "ScoringError": "scoring.ScoringError",
     "Settings": "methods.Settings",
