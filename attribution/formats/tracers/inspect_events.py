@@ -33,7 +33,8 @@ class Replay:
         else:
             reply = sample.message(reply_in(event) or {"role": "assistant", "content": ""})
         recipient, before = sample.recipient(reply), len(steps)
-        fields = timing(event) | {"recipient": recipient, "status": "error" if error else None}
+        fields = timing(event)
+        fields.update(recipient=recipient, status="error" if error else None)
         self._transcript.add_model_call(speaker, inputs, [reply], **fields)
         if caller := self._callers.pop(speaker, None):
             for step in steps[before:-1]:

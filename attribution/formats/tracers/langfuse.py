@@ -107,7 +107,7 @@ def _is_trace(trace: dict[str, Any], holder: dict[str, Any]) -> bool:
 
 
 def _convert(trace_id: str, items: list[list[Any]], note: Note) -> dict[str, Any]:
-    trace = next((fields for kind, fields in items if kind == "trace"), {})
+    trace = {key: fields[key] for kind, fields in items if kind == "trace" for key in fields}
     observed = {name_in(fields["id"]): fields for kind, fields in items if kind == "observation"}
     spans = {key: span_of(trace_id, fields) for key, fields in observed.items()}
     if not observed:

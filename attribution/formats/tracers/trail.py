@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from attribution.formats.conversations.messages import Message
 from attribution.formats.digging import (
     list_in,
     name_in,
@@ -17,6 +18,7 @@ from attribution.formats.documents import Document
 from attribution.formats.fields import Note
 from attribution.formats.log_format import LogFormat, one_log_a_record
 from attribution.formats.problems import Refusal
+from attribution.formats.spans import smolagents
 from attribution.formats.spans.conversion import log_fields
 from attribution.formats.spans.span import Event, Span
 from attribution.formats.tracers.exports import plain_fields
@@ -70,6 +72,8 @@ def _span(trace_id: str, node: dict[str, Any]) -> Span:
     """Without its `logs`, in which the benchmark's harness records the worked solution."""
     start, length = seconds_in(node.get("timestamp")), _seconds(node.get("duration"))
     status = name_in(node.get("status_code")).casefold()
+    attributes = object_in(node.get("span_attributes"))
+    task = text_in(object_in(unwrapped(attributes.get("input.value"))).get("task"))
     return Span(
         trace_id=trace_id,
         id=name_in(node.get("span_id")),
@@ -79,7 +83,9 @@ def _span(trace_id: str, node: dict[str, Any]) -> Span:
         end=None if start is None or length is None else start + length,
         status="error" if status == "error" else "ok" if status == "ok" else None,
         status_message=text_in(node.get("status_message")),
-        attributes=object_in(node.get("span_attributes")),
+        attributes=attributes,
+        # A helper's span is named after its class, and only its task says which helper it is.
+        agent=smolagents.agent_in([Message("user", task)]),
         events=tuple(
             Event(name=name_in(event.get("name")), attributes=object_in(event.get("attributes")))
             for event in map(plain_fields, list_in(node.get("events")))

@@ -6,6 +6,8 @@ from tests.attribution.formats.tracers.samples import (
     ASKED,
     SECRET,
     outline,
+    trail_call,
+    trail_span,
     trail_trace,
     visible,
 )
@@ -46,3 +48,22 @@ def test_a_trace_without_spans_does_not_stop_the_next():
     outcome = read(lines({"trace_id": "x", "spans": []}, trail_trace()))
     assert outcome.ids == ["trail-1"]
     assert outcome.errors == ['runs/a.json: line 1: "spans" must be a list of spans']
+
+
+def test_a_helper_has_its_own_name_and_its_retold_calls_are_its_own():
+    task = "You're a helpful agent named 'surfer'.\nYou have been submitted this task."
+    called = {"id": "c1", "type": "function", "function": {"name": "run", "arguments": "look()"}}
+    prompt = [("user", task), ("assistant", "I will look.")]
+    prompt += [
+        ("tool-call", f"Calling tools:\n{[called]}"),
+        ("tool-response", "Observation:\n7:40"),
+    ]
+    work = [trail_call("m1", 1, prompt[:1], "I will look."), trail_call("m2", 4, prompt, ANSWER)]
+    given = {"input.value": json.dumps({"task": task})}
+    helper = trail_span("a", "ToolCallingAgent.run", 0, "AGENT", given, work)
+    assert outline(read({"trace_id": "t", "spans": [helper]}).logs[0])[1:] == [
+        ("surfer", "message", "I will look."),
+        ("surfer", "tool_call", ""),
+        ("surfer", "tool_result", "7:40"),
+        ("surfer", "message", ANSWER),
+    ]
