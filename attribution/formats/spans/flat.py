@@ -19,10 +19,10 @@ _COLUMN = "attributes."
 def spans_in(value: Any) -> Iterator[Span]:
     fields = object_in(value)
     rows = objects_in(first_of(fields, "spans", "data") or value) or [fields]
-    for row in rows:
-        row = {**object_in(row.get("context")), **row}
-        if _is_span(row):
-            yield _span(row)
+    shared = {key: fields[key] for key in _TRACE if key in fields}
+    rows = [shared | object_in(row.get("context")) | row for row in rows]
+    if any(map(_is_span, rows)):
+        yield from map(_span, rows)
 
 
 def _is_span(row: dict[str, Any]) -> bool:
@@ -39,7 +39,7 @@ def _span(row: dict[str, Any]) -> Span:
         trace_id=id_in(first_of(row, *_TRACE)),
         id=id_in(first_of(row, *_SPAN)),
         parent_id=id_in(first_of(row, *_PARENT)),
-        name=text_in(row["name"]),
+        name=text_in(row.get("name")),
         start=seconds_in(first_of(row, *_START)),
         end=seconds_in(first_of(row, *_END)),
         status=status_in(code),

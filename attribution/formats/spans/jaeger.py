@@ -11,9 +11,9 @@ from attribution.formats.spans.span import Event, Span
 def spans_in(value: Any) -> Iterator[Span]:
     fields = object_in(value)
     for trace in objects_in(fields.get("data")) or [fields]:
-        for span in objects_in(trace.get("spans")):
-            if "operationName" in span:
-                yield _span(span, trace)
+        spans = objects_in(trace.get("spans"))
+        if any("operationName" in span for span in spans):
+            yield from (_span(span, trace) for span in spans)
 
 
 def _span(span: dict[str, Any], trace: dict[str, Any]) -> Span:

@@ -3,17 +3,23 @@
 import re
 from collections.abc import Iterable
 
-from attribution.formats.conversations.messages import Message, Result
+from attribution.formats.conversations.messages import Call, Message, Result
 
 _TASK = "New task:\n"
 _NAMED = re.compile(r"You're a helpful agent named '([^'\n]{1,100})'\.\nYou have been submitted")
 _CALLED = re.compile(r"Calling tools:\n\[\{'id': [^{]{1,200}\{'name': '([^']{1,100})'")
+_ONE_CALL = re.compile(
+    r"Calling tools:\n\[\{'id': '([^']{1,100})', 'type': 'function', "
+    r"'function': \{'name': '([^']{1,100})', 'arguments': (.*)\}\}\]"
+)
 _RESULT = re.compile(r"(?:Call id: \S+\n)?(Observation|Error):\n")
 
 
 def with_results(messages: list[Message]) -> list[Message]:
     read = list(messages)
     for number, message in enumerate(messages[1:], 1):
+        if (call := _ONE_CALL.fullmatch(message.text)) and "}}, {'id': " not in call[3]:
+            read[number] = Message("assistant", calls=(Call(call[2], call[3], call[1]),))
         found = _RESULT.match(message.text) if message.role != "assistant" else None
         if found and (called := _CALLED.search(messages[number - 1].text)):
             status = "error" if found[1] == "Error" else None
