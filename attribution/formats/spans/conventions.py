@@ -87,7 +87,8 @@ def error_of(span: Span) -> str:
         return exceptions
     message = span.status_message.strip()
     # The status usually repeats the exception, with or without its type.
-    if (message.partition(": ")[2] or message) in exceptions:
+    is_traceback = exceptions and "Traceback (most recent call last)" in message
+    if is_traceback or (message.partition(": ")[2] or message) in exceptions:
         message = ""
     unexplained = text_in(span.attributes.get("error.type")) or "Failed, with no reason recorded."
     return paragraphs(exceptions, message) or unexplained

@@ -14,7 +14,10 @@ from attribution.formats.spans.tool_steps import ToolSteps
 from attribution.formats.spans.tree import Node
 
 NOT_RECORDED = "[The model's reply was not recorded.]"
-_PLUMBING = re.compile(r"^(Runnable|Channel|_)|(Parser|Prompt|Template)$")
+_PLUMBING = re.compile(
+    r"^(Runnable|Channel|_)|(Parser|Prompt|Template)$"
+    r"|^(should_continue|tools_condition|model_to_tools|tools_to_model|route_tool_responses)$"
+)
 
 
 class Narrator:
@@ -109,7 +112,8 @@ class Narrator:
         is_news = unwrapped(output) not in (None, "", [], {}, unwrapped(plain_input(node.span)))
         if not is_news or self._told.holds(text):
             return
-        if node.kind == "chain" and (_wraps(node) or _PLUMBING.search(node.span.name)):
+        is_plumbing = _PLUMBING.search(node.span.name) or text.startswith('["Send(node=')
+        if node.kind == "chain" and (is_plumbing or _wraps(node)):
             return
         said = [message.text for message in read_messages(output)]
         if not said or ((node.kind == "guardrail" or not self._told.holds(said[-1])) and said[-1]):

@@ -18,7 +18,9 @@ _RESULT = re.compile(r"(?:Call id: \S+\n)?(Observation|Error):\n")
 def with_results(messages: list[Message]) -> list[Message]:
     read = list(messages)
     for number, message in enumerate(messages[1:], 1):
-        if (call := _ONE_CALL.fullmatch(message.text)) and "}}, {'id': " not in call[3]:
+        call = _ONE_CALL.fullmatch(message.text)
+        # Running code is no further call: the step before already shows that code.
+        if call and call[2] != "python_interpreter" and "}}, {'id': " not in call[3]:
             read[number] = Message("assistant", calls=(Call(call[2], call[3], call[1]),))
         found = _RESULT.match(message.text) if message.role != "assistant" else None
         if found and (called := _CALLED.search(messages[number - 1].text)):

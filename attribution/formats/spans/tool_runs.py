@@ -59,9 +59,10 @@ def result_of(node: Node) -> Result | None:
         return None
     result = result or Result("")
     failed = "error" in (span.status, result.status, span.attributes.get("gen_ai.tool.status"))
+    says_why = (node.error.partition(": ")[2] or node.error) in result.text
     return replace(
         result,
-        text=result.text if node.error in result.text else paragraphs(result.text, node.error),
+        text=result.text if says_why else paragraphs(result.text, node.error),
         status="error" if failed else span.status or result.status,
     )
 

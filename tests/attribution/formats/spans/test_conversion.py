@@ -237,3 +237,24 @@ def test_each_instrumentations_model_call_is_read(dialect):
     asked, reply = read([span]).logs[0].steps
     assert (asked.content, reply.content) == (TASK, "")
     assert [(call.name, call.arguments) for call in reply.tool_calls] == [("fetch", {"page": 1})]
+
+
+def test_a_routing_choice_is_kept_but_not_a_frameworks_own_loop():
+    assert told(
+        row(1, 0, "chat", 0, 1, chat(ASKED, ANSWER)),
+        row(2, 0, "should_continue", 1, 2, {"output.value": "__end__"}),
+        row(3, 0, "pick_desk", 2, 3, {"output.value": "refunds"}),
+    )[2:] == [("assistant", "pick_desk: refunds")]
+
+
+def test_what_a_code_agent_observed_is_a_result_and_its_code_is_told_once():
+    code = says("assistant", "look()")
+    called = {"id": "call_1", "type": "function"}
+    called["function"] = {"name": "python_interpreter", "arguments": "look()"}
+    retold = says("tool-call", f"Calling tools:\n{[called]}")
+    seen = says("tool-response", "Observation:\n7:40")
+    steps = told(
+        row(1, 0, "chat", 0, 1, chat(ASKED, code)),
+        row(2, 0, "chat", 1, 2, chat([*ASKED, code, retold, seen], ANSWER)),
+    )
+    assert [content for _, content in steps] == [TASK, "look()", "7:40", "At 7:40."]
