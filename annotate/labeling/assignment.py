@@ -7,7 +7,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from annotate.labeling import pairing, slots
-from annotate.labeling.locks import lock_log, lock_member
+from annotate.labeling.locks import lock_logs, lock_member
 from annotate.labeling.models import Annotation, State, returned
 from annotate.logs.models import Log
 from annotate.logs.queries import target_in, wanting_labels
@@ -33,7 +33,7 @@ def next_annotation(member: Member) -> Annotation | None:
             slots.require_may_label(member)
             if held := slots.live_claims().filter(pk__in=drafts).first():
                 return held  # a double click
-            lock_log(log_id)
+            lock_logs(Log.objects.filter(pk=log_id))  # which may have been removed meanwhile
             if open_logs(member).filter(pk=log_id).exists() and not slots.at_cap(member):
                 draft = Annotation(member=member, log_id=log_id)
                 slots.claim(draft, timezone.now() + settings.CLAIM_LENGTH)

@@ -61,7 +61,7 @@ export function startViews(reader) {
     m: () => toggle("flow"),
     p: () => toggle("given"),
   });
-  describe(["←", "→"], "Timeline: move by step; with Shift, within a lane");
+  describe(["←", "→"], "Timeline: move by step, or in a lane with Shift. Flow: sender’s or recipient’s step");
   describe(["↑", "↓"], "Timeline: change lane. Flow: move by hand-off");
   describe(["+", "-", "0"], "Timeline: zoom in, out or to the whole run");
   describe(["Enter"], "From a view to its step in the log");

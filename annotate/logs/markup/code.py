@@ -46,9 +46,10 @@ def json_end(text: str, start: int) -> int | None:
 
 def _json(text: str, unescape: bool) -> str:
     # Indented token by token: parsing and dumping it would rewrite 1.10 and drop repeated keys.
-    parts, depth = [], 0
+    parts, depth, after_lines = [], 0, False
     for string, colon, empty, mark, literal in _JSON_TOKEN.findall(text):
-        if unescape and not colon and "n" in _ESCAPE.findall(string):
+        in_lines = unescape and not colon and "n" in _ESCAPE.findall(string)
+        if in_lines:
             parts.append(_span("s lines", _ESCAPE.sub(lambda m: _ESCAPED[m[1]], string[1:-1])))
         elif string:
             parts.append(_span("f", string) + ": " if colon else _span("s", string))
@@ -57,7 +58,10 @@ def _json(text: str, unescape: bool) -> str:
         else:
             depth += (mark in "{[") - (mark in "}]")
             line = "\n" + "  " * min(depth, 20)
+            if after_lines:  # a block ends its own line, and a comma would read as part of it
+                line, mark = line[1:], mark.strip(",")
             parts.append(line + mark if mark in "}]" else mark + line)
+        after_lines = in_lines
     return "".join(parts)
 
 

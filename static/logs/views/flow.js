@@ -142,6 +142,7 @@ export async function flowView(page) {
   const element = make("div.view.flow", {}, make("div.view-head", {}, title, ...page.buttons()));
   if (!handoffs.length) {
     const none = make("p.nothing", { tabIndex: -1 }, "Nothing is handed on: one agent speaks, and names no recipient.");
+    element.classList.add("idle");
     element.append(none);
     return { element, entry: none, follow() {} };
   }

@@ -5,6 +5,7 @@ import { agentName, count, make, plainKey } from "./elements.js";
 const KINDS = ["message", "reasoning", "decision", "tool_call", "tool_result", "state"];
 const SLOT = { fits: 2, readable: 8, widest: 48 }; // in pixels
 const TICK_ROOM = 80;
+const FEW_LANES = 8;
 const BY = {
   time: "By time",
   duration: "By order, as the log has no times; widths show durations",
@@ -17,6 +18,7 @@ export async function timelineView(page) {
   const numbers = [...bars.keys()];
   const errors = numbers.filter((number) => bars[number].failed);
   const untimed = bars.filter((bar) => bar.untimed).length;
+  const many = lanes.length > FEW_LANES;
   let marks = new Map();
   let zoom = null;
   let selected = null;
@@ -46,11 +48,12 @@ export async function timelineView(page) {
   const rows = lanes.map(({ agent, colour, rows: height }, at) => {
     const name = make("div.lane-name", { ariaHidden: true, title: agent }, agentName(agent, colour));
     tracks[at].style.setProperty("--rows", height);
-    return make(`div.lane.c${colour}`, { role: "group", ariaLabel: agent }, name, tracks[at]);
+    return make(`div.lane.c${colour}`, { role: "group", ariaLabel: agent, hidden: many }, name, tracks[at]);
   });
   const axis = make("div.track.ticks");
   const flags = make("div.track.flags");
-  const corner = make("div.lane-name.hint", {}, by === "time" ? "Time" : "Step");
+  const laneCount = make("div");
+  const corner = make("div.lane-name.hint", {}, by === "time" ? "Time" : "Step", laneCount);
   const head = make("div.lane.axis", { ariaHidden: true }, corner, make("div", {}, axis, flags));
   const cursor = make("div.cursor");
   const breaks = pauses.map(([left, right, words]) =>
@@ -60,7 +63,6 @@ export async function timelineView(page) {
   const sheet = make("div.sheet", {}, head, behind, ...rows);
   const scroller = make("div.lanes", { role: "listbox", tabIndex: 0, ariaLabel: "Steps, one lane an agent" }, sheet);
   scroller.ariaOrientation = "horizontal";
-  scroller.classList.toggle("many", lanes.length > 8);
   const readout = make("p.readout");
 
   const room = () => Math.max(50, scroller.clientWidth - corner.offsetWidth - 12);
@@ -79,17 +81,31 @@ export async function timelineView(page) {
     axis.replaceChildren(...kept.map(([at, words]) => place(make("span", {}, words), at)));
   }
 
+  // Among many lanes, those with nothing in view would push the others out of sight.
+  function dropIdleLanes() {
+    if (!many || !selected || !scroller.clientWidth) return;
+    const from = (scroller.scrollLeft * slots) / (room() * zoom);
+    const inView = bars.filter((bar) => bar.right >= from && bar.left <= from + slots / zoom);
+    const busy = new Set([...inView, bars[reader.position]].map((bar) => bar.lane));
+    rows.forEach((row, lane) => (row.hidden = !busy.has(lane)));
+    laneCount.textContent = `${busy.size} of ${lanes.length} agents`;
+  }
+
   function setZoom(wanted) {
     zoom = Math.max(1, Math.min(wanted, (slots * SLOT.widest) / room()));
-    sheet.style.setProperty("--zoom", zoom);
+    sheet.style.width = `calc(${100 * zoom}% - (var(--names) + 12px) * ${zoom - 1})`;
     showTicks();
     reveal(true);
   }
 
   function reveal(centre) {
-    const [box, view] = [selected.getBoundingClientRect(), scroller.getBoundingClientRect()];
+    rows[bars[reader.position].lane].hidden = false;
+    let box = selected.getBoundingClientRect();
+    const view = scroller.getBoundingClientRect();
     const [left, top] = [view.left + corner.offsetWidth, view.top + head.offsetHeight];
     if (centre || box.right < left + 8 || box.left > view.right - 24) scroller.scrollLeft += box.left - left - room() / 2;
+    dropIdleLanes();
+    box = selected.getBoundingClientRect();
     if (box.top < top || box.bottom > view.top + scroller.clientHeight) {
       scroller.scrollTop += box.top - (top + view.bottom) / 2;
     }
@@ -99,6 +115,7 @@ export async function timelineView(page) {
     if (selected) selected.ariaSelected = null;
     selected = options[reader.position];
     selected.ariaSelected = true;
+    rows.forEach((row, lane) => row.firstChild.classList.toggle("here", lane === bars[reader.position].lane));
     scroller.setAttribute("aria-activedescendant", selected.id);
     place(cursor, middle(reader.position));
     readout.textContent = describe(reader.position);
@@ -159,6 +176,7 @@ export async function timelineView(page) {
     const box = options[number].getBoundingClientRect();
     return Math.max(box.left - clientX, clientX - box.right) < 16 ? number : undefined;
   }
+  scroller.onscroll = dropIdleLanes;
   scroller.onclick = (event) => go(pointedAt(event));
   scroller.onpointermove = (event) => (readout.textContent = describe(pointedAt(event) ?? reader.position));
   scroller.onpointerleave = () => (readout.textContent = describe(reader.position));
@@ -193,5 +211,6 @@ export async function timelineView(page) {
     entry(make("i.flag", {}, "⚑"), "marked"),
   );
   const element = make("div.view.timeline", {}, tools, scroller, make("div.view-foot", {}, readout, legend));
+  element.classList.toggle("many", many);
   return { element, entry: scroller, follow, showMarks };
 }
