@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from attribution.formats.conversations.messages import Call, Message, Result
 
@@ -22,6 +23,8 @@ def with_results(messages: list[Message]) -> list[Message]:
         # Running code is no further call: the step before already shows that code.
         if call and call[2] != "python_interpreter" and "}}, {'id': " not in call[3]:
             read[number] = Message("assistant", calls=(Call(call[2], call[3], call[1]),))
+        elif message.role == "tool-call":
+            read[number] = replace(message, role="assistant")
         found = _RESULT.match(message.text) if message.role != "assistant" else None
         if found and (called := _CALLED.search(messages[number - 1].text)):
             status = "error" if found[1] == "Error" else None
