@@ -140,7 +140,11 @@ class OneImport(ProjectAPI):
     def get(self, request: Request, slug: str, import_id: int) -> Response:
         return Response(ImportSerializer(queries.import_of(self.member, import_id)).data)
 
-    @extend_schema(request=ImportChoices, responses={202: ImportSerializer})
+    @extend_schema(
+        operation_id="projects_imports_go_on",
+        request=ImportChoices,
+        responses={202: ImportSerializer},
+    )
     def post(self, request: Request, slug: str, import_id: int) -> Response:
         """Store the logs of a preview."""
         batch = queries.import_of(self.member, import_id)

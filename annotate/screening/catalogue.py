@@ -15,4 +15,5 @@ def search(project: Project, q: str = "") -> QuerySet[Log]:
 
 
 def has_reference(log: Log) -> bool:
-    return bool(orjson.loads(log.details).get("references"))
+    references = orjson.loads(log.details).get("references", ())
+    return any(reference.get("step") is not None for reference in references)

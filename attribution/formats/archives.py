@@ -1,10 +1,12 @@
 """Opens zip, tar and gzip by content, as streams. No member is ever written under its own name."""
 
+import copy
 import gzip
 import io
 import stat
 import tarfile
 import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -18,6 +20,8 @@ from attribution.formats.sources import CHUNK_BYTES, Origin, Source
 Item = TypeVar("Item")
 
 _DEEPEST_NESTING = 5
+_ZSTANDARD = 93
+_LARGEST_WINDOW = 2**27
 _LONGEST_TAR_HEADER = 2**20
 _OFFICE_MEMBERS = {"[Content_Types].xml", "META-INF/manifest.xml"}
 _DAMAGED = "the archive is damaged or cut short"
@@ -68,6 +72,9 @@ class Unpacker(Generic[Item]):
             self._require_room(sum(member.file_size for member in archive.infolist()), depth)
             for member in sorted(archive.infolist(), key=lambda m: natural_order(m.filename)):
                 origin = source.origin.member(_zip_name(member))
+                # The rest of one of Inspect's archives only sums its samples up.
+                if source.origin.suffix == ".eval" and not member.filename.startswith("samples/"):
+                    continue
                 if not origin.name.endswith("/") and not is_junk(origin.name):
                     yield from self._zip_member(archive, member, origin, depth)
 
@@ -78,14 +85,14 @@ class Unpacker(Generic[Item]):
             yield error(origin.name, "is protected by a password; pack it again without one")
         elif stat.S_ISLNK(member.external_attr >> 16):
             yield warning(origin.name, "skipped: is not an ordinary file")
-        elif member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        elif member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, _ZSTANDARD):
             # zipfile unpacks the other methods with no bound on memory.
             yield error(origin.name, "is compressed in an unusual way; pack it as an ordinary zip")
         else:
             try:
                 with _decompressing():
-                    stream = archive.open(member)
-                yield from self.unpack(origin, self._counted(stream.read, depth), depth + 1)
+                    read = _member_reader(archive, member)
+                yield from self.unpack(origin, self._counted(read, depth), depth + 1)
             except TooLarge:
                 raise
             except Abandoned as failure:
@@ -160,6 +167,28 @@ def _decompressing() -> Iterator[None]:
         raise
     except Exception as failure:  # the standard library raises a dozen kinds for damaged archives
         raise Abandoned(_DAMAGED) from failure
+
+
+def _member_reader(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Callable[[int], bytes]:
+    if member.compress_type != _ZSTANDARD:
+        return archive.open(member).read
+    import zstandard  # zipfile knows it only from Python 3.14
+
+    packed = copy.copy(member)
+    packed.compress_type, packed.file_size = zipfile.ZIP_STORED, member.compress_size
+    del packed.CRC  # which is of the unpacked bytes, and is checked below
+    unpacker = zstandard.ZstdDecompressor(max_window_size=_LARGEST_WINDOW)
+    stream, checksum = unpacker.stream_reader(archive.open(packed), read_across_frames=True), 0
+
+    def read(size: int) -> bytes:
+        nonlocal checksum
+        chunk = stream.read(size)
+        checksum = zlib.crc32(chunk, checksum)
+        if len(chunk) < size and checksum != member.CRC:
+            raise Abandoned(_DAMAGED)
+        return chunk
+
+    return read
 
 
 def _zip_name(member: zipfile.ZipInfo) -> str:

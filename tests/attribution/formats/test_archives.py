@@ -1,7 +1,12 @@
 import gzip
+import io
 import random
+import struct
+import zipfile
+import zlib
 
 import pytest
+import zstandard
 
 from attribution.formats import Limits, read_logs
 from tests.attribution.formats.samples import (
@@ -120,3 +125,28 @@ def test_an_exception_from_the_progress_callback_stops_the_reading():
 
     with pytest.raises(OSError, match="stopped"):
         list(read_logs([file(zipped({"a.jsonl": noisy_logs(100)}))], progress=stop))
+
+
+def zipped_with_zstandard(name, content, checksum):
+    """Stored, and then relabelled in the two headers, since zipfile cannot write the method."""
+    packed = b"".join(zstandard.compress(part) for part in (content[:9], content[9:]))
+    with zipfile.ZipFile(holder := io.BytesIO(), "w") as archive:
+        archive.writestr(name, packed)
+    data = bytearray(holder.getvalue())
+    for at in (8, data.rindex(b"PK\x01\x02") + 10):
+        struct.pack_into("<H", data, at, 93)
+        struct.pack_into("<III", data, at + 6, checksum, len(packed), len(content))
+    return bytes(data)
+
+
+def test_a_member_packed_with_zstandard_is_read_and_its_checksum_checked():
+    content = as_bytes(log_fields(task="x" * 200_000))
+    sound, damaged = (
+        read(zipped_with_zstandard("a/1.json", content, zlib.crc32(content) ^ flip), "a.zip")
+        for flip in (0, 1)
+    )
+    assert (sound.ids, sound.errors) == (["a/1"], [])
+    assert (damaged.ids, damaged.errors) == (
+        [],
+        ["a.zip/a/1.json: the archive is damaged or cut short"],
+    )
