@@ -25,6 +25,7 @@ _CAPTURE = (
     "your own instrumentation, and run it again"
 )
 _CALLS = ("model", "tool", "retriever")
+_MESSAGES = ("gen_ai.input.messages", "gen_ai.output.messages", "ai.prompt.messages")
 _MODEL_NAMES = ("gen_ai.response.model", "llm.model_name", "gen_ai.request.model")
 
 
@@ -79,6 +80,12 @@ def _has_content(node: Node) -> bool:
 def _note_gaps(calls: list[Node], models: list[Node], note: Note) -> None:
     if any(not (node.outputs or node.error) for node in models):
         note("the reply of a model call was not recorded; its step says so")
+    recorded = (node.span.attributes.get(key) for node in models for key in _MESSAGES)
+    if any(text and isinstance(unwrapped(text), str) for text in recorded):
+        note(
+            "a model call's messages are not valid JSON and are shown as they are; "
+            "OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT may have cut them short"
+        )
     if any(node.span.parent_id and node.parent is None for node in calls):
         note("the parent of a call's span is missing, so the trace may be incomplete")
 

@@ -258,3 +258,10 @@ def test_what_a_code_agent_observed_is_a_result_and_its_code_is_told_once():
         row(2, 0, "chat", 1, 2, chat([*ASKED, code, retold, seen], ANSWER)),
     )
     assert [content for _, content in steps] == [TASK, "look()", "7:40", "At 7:40."]
+
+
+def test_messages_that_were_cut_short_are_shown_with_a_warning():
+    cut = json.dumps([ANSWER])[:-5]
+    outcome = read([row(1, 0, "chat", 0, 1, {**chat(ASKED), "gen_ai.output.messages": cut})])
+    assert outcome.logs[0].steps[1].content == cut
+    assert "cut them short" in outcome.warnings[0]
