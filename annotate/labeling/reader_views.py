@@ -15,7 +15,7 @@ from attribution.logs import Log
 
 
 class _Asked(forms.Form):
-    step = forms.IntegerField(min_value=0)
+    step = forms.IntegerField(min_value=0, required=False)
     before = forms.IntegerField(min_value=0, required=False)
 
 
@@ -32,9 +32,9 @@ def flow(request: HttpRequest, member: Member, log_id: int) -> HttpResponse:
 @project_page(Needs.MEMBER)
 def given(request: HttpRequest, member: Member, log_id: int) -> HttpResponse:
     log, asked = _log(member, log_id), _Asked(request.GET)
-    if not asked.is_valid() or asked.cleaned_data["step"] >= len(log.steps):
+    if not asked.is_valid() or (step := asked.cleaned_data["step"] or 0) >= len(log.steps):
         raise Refusal(f"Give a step from 0 to {len(log.steps) - 1}.")
-    return _reply(given_at(log, asked.cleaned_data["step"], asked.cleaned_data["before"]))
+    return _reply(given_at(log, step, asked.cleaned_data["before"]))
 
 
 def _log(member: Member, log_id: int) -> Log:

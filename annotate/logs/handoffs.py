@@ -28,7 +28,7 @@ class Flow:
 
 
 def flow_of(log: Log) -> Flow:
-    spoken = defaultdict(list)
+    spoken: defaultdict[str, list[int]] = defaultdict(list)
     for turn in turns(log.steps):
         spoken[log.steps[turn[0]].agent] += turn
     handoffs = []

@@ -19,7 +19,7 @@ def test_a_view_holds_nothing_hidden_and_is_only_for_a_log_that_was_given(study,
     assert "SECRET" not in reply
 
 
-@pytest.mark.parametrize("query", ["", "step=9", "step=-1", "step=x", "step=1&before=x"])
+@pytest.mark.parametrize("query", ["step=9", "step=-1", "step=x", "step=1&before=x"])
 def test_the_input_of_no_step_is_refused(study, query):
     study.add_logs("one")
     reply = study.admin.pages.get(f"/projects/study/logs/{study.log('one').pk}/given/?{query}")
