@@ -14,7 +14,10 @@ MASK = "[masked]"
 
 def _token(start: str, rest: str) -> re.Pattern[str]:
     """It begins with plain text, which lets the search skip ahead quickly."""
-    return re.compile(rf"({start}(?<![A-Za-z0-9]{start}){rest})")
+    # It follows no letter or digit, unless that ends an escape such as \n, %20 or a colour code.
+    escapes = (r"\\[nrt]", r"%[0-9A-F]{2}", r"[0-9\[]m", r"\\u[0-9a-f]{4}")
+    apart = "|".join([f"(?<![A-Za-z0-9]{start})", *(f"(?<={each}{start})" for each in escapes)])
+    return re.compile(rf"({start}(?:{apart}){rest})")
 
 
 _MIXED = r"(?=[\w-]{0,200}[0-9])(?=[\w-]{0,200}[A-Z])"
@@ -38,13 +41,16 @@ _SHAPES: list[tuple[str, re.Pattern[str]]] = [
         "private key",
         re.compile(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----((?:[\w+/=\s\\:,]|-(?!-)){40,})"),
     ),
-    ("bearer token", re.compile(r"Bearer (?=[\w.~+/-]{0,200}[0-9])([\w.~+/-]{20,}=*)")),
+    ("bearer token", re.compile(r"earer (?=[\w.~+/-]{0,200}[0-9])([\w.~+/-]{20,}=*)")),
+    ("password or key", re.compile(r"uthorization\W{1,6}Basic ([A-Za-z0-9+/]{12,}=*)")),
     ("password in a URL", re.compile(r"://[^\s:/@\"']{0,100}:([^\s:/@\"'<>{$\[]{4,200})@[\w\[]")),
 ]
-_NAME = r"(?:password|passwd|secret|secret_access_key|api[_-]?key|(?:access|auth|api)[_-]?token)"
+_NAME = r"(?:password|passwd|secret(?:[_-]?access)?(?:[_-]?key)?|api[_-]?key|(?:access|auth|api)[_-]?token)"
 _WORDS = ("passw", "secret", "api_key", "apikey", "api-key", "token")
 _VALUE = r"(?=[^\s\"'\\]{0,200}[0-9])(?=[^\s\"'\\]{0,200}[A-Za-z])[^\s\"'\\,;&()<>\[\]{}$]{8,500}+"
-_ASSIGNED = re.compile(rf"(?i){_NAME}\\?[\"']? ?[=:] ?\\?[\"']?({_VALUE})(?![^\s\"'\\,;&)}}])")
+_ASSIGNED = re.compile(
+    rf"(?i){_NAME}\\?[\"']? {0, 8}[=:] {0, 8}\\?[\"']?({_VALUE})(?![^\s\"'\\,;&)}}])"
+)
 _SECRET_NAME, _SECRET_VALUE = re.compile(rf"(?i){_NAME}\Z"), re.compile(_VALUE)
 _NAMED = "password or key"
 _IDS = {"id", "split", "task_id"}
@@ -66,12 +72,16 @@ def mask(log: AnyLog) -> tuple[AnyLog, Counter[str]]:
     return log.model_validate(fields | log.model_dump(include=_IDS)), found
 
 
+def mask_text(text: str) -> str:
+    return _masked_text(text, Counter())
+
+
 def _texts(value: Any) -> Iterator[str]:
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict):
         for key, item in value.items():
-            yield from [f"{key}={item}"] if _is_named_secret(key, item) else _texts(item)
+            yield from [f"{key}={item}"] if _is_named_secret(key, item) else [key, *_texts(item)]
     elif isinstance(value, list | tuple):
         for item in value:
             yield from _texts(item)
@@ -86,7 +96,13 @@ def _masked(value: Any, found: Counter[str]) -> Any:
         return value
     secret = {key for key, item in value.items() if _is_named_secret(key, item)}
     found.update([_NAMED] * len(secret))
-    return {key: MASK if key in secret else _masked(item, found) for key, item in value.items()}
+    masked: dict[str, Any] = {}
+    for number, (key, item) in enumerate(value.items()):
+        name = _masked_text(key, found)
+        masked[f"{name} {number}" if name in masked else name] = (
+            MASK if key in secret else _masked(item, found)
+        )
+    return masked
 
 
 def _is_named_secret(key: str, item: Any) -> bool:

@@ -1,6 +1,7 @@
 """Importing annotations that were made elsewhere. A sheet is stored whole or not at all."""
 
 from collections.abc import Callable, Container, Iterator, Sequence
+from dataclasses import replace
 
 from django.conf import settings
 from django.db import transaction
@@ -18,8 +19,9 @@ from annotate.projects import members
 from annotate.projects.models import Project
 from annotate.projects.services import add_categories
 from annotate.refusals import Conflict, Refusal
-from attribution import labels
+from attribution import credentials, labels
 from attribution.formats import Problem, Sheet, read_label_sheets
+from attribution.formats.gold_labels import annotations_of
 from attribution.formats.problems import error
 
 _UNCONFIRMED = (
@@ -52,6 +54,7 @@ def import_labels(
         if isinstance(item, Problem):
             report.add(item)
             continue
+        item = _masked(item) if source.mask_credentials else item
         item = _without_other_logs(source.project, item, report)
         named = sorted({log_ids[entry.log] for entry in item.entries})
         chunks = [source.project.logs.filter(pk__in=chunk) for chunk in in_chunks(named)]
@@ -66,6 +69,19 @@ def import_labels(
                 stored(item)
         progress(min(1, done / len(files)))
     return report
+
+
+def _masked(sheet: Sheet) -> Sheet:
+    """Gold that came with logs that were masked. Its marks may quote what was hidden."""
+    gold = {log.id: credentials.mask(log)[0] for log in sheet.gold}
+    theirs = {
+        (log.id, each.annotator): each for log in gold.values() for each in annotations_of(log)
+    }
+    entries = (
+        replace(entry, annotation=theirs[entry.log, entry.annotation.annotator])
+        for entry in sheet.entries
+    )
+    return Sheet(sheet.file, tuple(entries), tuple(gold.values()))
 
 
 def _without_other_logs(project: Project, sheet: Sheet, report: Report) -> Sheet:

@@ -78,7 +78,7 @@ def delete(run: Run, by: Member | None) -> None:
             raise Conflict("This run is still working. Wait for it, or cancel it first.")
         if by or run.state != RunState.FAILED:  # or else it only makes way for its second try
             text = f"Deleted the run {run.name}."
-            audit.record(Topic.DELETIONS, by and by.user, run.project, text)
+            audit.record(Topic.DELETIONS, by.user if by else None, run.project, text)
         if run.scored:  # they quote it, and are made again when they are asked for
             Report.objects.filter(project=run.project).delete()
         run.delete()

@@ -1,5 +1,7 @@
 """The sample study, and the way into it."""
 
+from typing import Any
+
 from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
@@ -46,7 +48,7 @@ def load_sample_study() -> None:
 
 def _load_runs(project: Project) -> None:
     project.runs.all().delete()  # left by a start that was cut short
-    invented = {"invented": True, "model": "none", "saw_expected_answer": False}
+    invented: dict[str, Any] = {"invented": True, "model": "none", "saw_expected_answer": False}
     for name, (file, method) in _RUNS.items():
         with own_jobs():
             bring(project, _fixture(file), by=None, name=name, method=method, **invented)

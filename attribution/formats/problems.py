@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
+from attribution.credentials import mask_text
 from attribution.formats.text import clean_text
 from attribution.values import Value
 
@@ -62,7 +63,7 @@ class Notes:
 
 def quoted(value: object) -> str:
     """A value from a file, short enough for a message."""
-    text = clean_text(str(value))
+    text = mask_text(clean_text(str(value))[:1000])
     return f'"{text}"' if len(text) <= 80 else f'"{text[:77]}..."'
 
 

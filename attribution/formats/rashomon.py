@@ -39,6 +39,8 @@ def _recognises(document: Document) -> bool:
 
 def _is_ours(fields: dict[str, Any]) -> bool:
     steps = fields.get("steps")
+    if "messages" in fields and not isinstance(steps, list):
+        return False
     if "task" in fields:
         return "steps" in fields or {"version", "id"} <= fields.keys()
     first = steps[0] if isinstance(steps, list) and steps else None

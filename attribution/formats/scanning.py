@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count, takewhile
 from typing import Any
 
@@ -16,7 +16,7 @@ from attribution.formats.sources import CHUNK_BYTES
 PADDING = r"(?:[\s\ufeff\x1a\x1e]++|```\w*|//[^\n]*)*+"
 BETWEEN = re.compile(rf"{PADDING}(?:,{PADDING})*+")
 # Exports that put all their traces or samples under one key.
-_HOLDERS = ("resourceSpans", "resource_spans", "batches", "data", "samples")
+_HOLDERS = ("resourceSpans", "resource_spans", "batches", "data", "samples", "simulations")
 HOLDER = re.compile(r'"(?:' + "|".join(_HOLDERS) + r')"\s*:\s*\[')
 _MOST_FIELDS = 20
 
@@ -25,6 +25,8 @@ _MOST_FIELDS = 20
 class Record:
     value: Any
     place: str
+    array: tuple[int, int] | None = None
+    """The line and column at which the outermost array opens, if it is an item of one."""
 
 
 def _too_large(limits: Limits, place: str) -> Refusal:
@@ -51,7 +53,7 @@ class Scanner:
         try:
             while sign := self._next_sign():
                 if sign == "[" and item is None:
-                    item = 0
+                    item, opening = 0, (self._line, self._column)
                     self._advance(self._at + 1)
                 elif sign == "]" and item is not None:
                     item = None
@@ -60,7 +62,8 @@ class Scanner:
                     yield from self._outermost(f"line {self._line}")
                 else:
                     item += 1
-                    yield self._record(f"line {self._line}, item {item}")
+                    record = self._record(f"line {self._line}, item {item}")
+                    yield replace(record, array=opening) if isinstance(record, Record) else record
             if item is not None:
                 raise Refusal("the array is not closed: the file is cut short", self._here())
         except Refusal as refusal:

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from attribution.formats.digging import objects_in
 from attribution.formats.documents import Document
 from attribution.formats.fields import Note, as_text, fields_of
 from attribution.formats.log_format import LogFormat, one_log_a_record
@@ -28,9 +29,17 @@ _KNOWN_FIELDS = {
 
 def _recognises(document: Document) -> bool:
     return any(
-        {"history", "question"} <= fields.keys()
+        ({"history", "question"} <= fields.keys() and not _calls_tools(fields["history"]))
         or ("mistake_step" in fields and ("history" in fields or "question" in fields))
         for fields in document.sampled_objects()
+    )
+
+
+def _calls_tools(history: Any) -> bool:
+    """The benchmark never does, and this reader would drop the calls."""
+    return any(
+        turn.get("tool_calls") or isinstance(turn.get("content"), list)
+        for turn in objects_in(history)
     )
 
 

@@ -18,6 +18,12 @@ def a_log(text="", **step):
     [
         ("key: ", f"sk-proj-{FILL}", ".", "API key"),
         ("\n", f"sk-ant-api03-{FILL}", "", "API key"),
+        ("out:\\n", f"sk-proj-{FILL}", "\\n", "API key"),
+        ("\x1b[32m", f"ghp_{FILL}", "\x1b[0m", "GitHub token"),
+        ("SECRET_KEY=", FILL, "", "password or key"),
+        ('"SecretAccessKey": "', f"{FILL}/a+b", '"', "password or key"),
+        ("authorization: bearer ", FILL, "", "bearer token"),
+        ("Authorization: Basic ", f"{FILL}==", "", "password or key"),
         ("(", "AKIA" + FILL[:16].upper(), ")", "AWS access key"),
         ("", f"ghp_{FILL}", "", "GitHub token"),
         ("", f"hf_{FILL}", " ", "Hugging Face token"),
@@ -60,13 +66,13 @@ def test_a_long_run_of_near_misses_is_searched_without_going_over_it_again_and_a
 
 def test_every_part_of_a_log_is_masked():
     key = f"ghp_{FILL}"
-    calls = [{"name": "get", "arguments": {"auth": [{"api_key": FILL}], "url": key}, "result": key}]
+    calls = [{"name": "get", "arguments": {"auth": [{"api_key": FILL}], key: key}, "result": key}]
     log = a_log(tool_calls=calls, model_input=key).model_copy(
         update={"task": key, "final_answer": key, "metadata": {"env": {"client_secret": FILL}}}
     )
     masked, found = mask(log)
     assert FILL not in masked.model_dump_json()
-    assert found == {"GitHub token": 5, "password or key": 2}
+    assert found == {"GitHub token": 6, "password or key": 2}
 
 
 @needs_real_data

@@ -72,7 +72,7 @@ def one_log_a_chat(
     convert: Callable[[Chat, Note], dict[str, Any]],
 ) -> Callable[[Document], Iterator[Draft | Refusal]]:
     def read(document: Document) -> Iterator[Draft | Refusal]:
-        records = _as_one(document) if _is_bare_list(document) else _with_responses(document)
+        records = _as_lists(document) if _is_bare_list(document) else _with_responses(document)
         first = list(islice(records, 2))
         several = len(first) > 1
         for position, record in enumerate(chain(first, records), 1):
@@ -106,20 +106,25 @@ def _is_bare_list(document: Document) -> bool:
     )
 
 
-def _as_one(document: Document) -> Iterator[Record | Refusal]:
+def _as_lists(document: Document) -> Iterator[Record | Refusal]:
     """A list that lost a message is refused, since every later step would be misnumbered."""
-    items, limits = [], document.limits
+    items: list[Any] = []
+    limits, start, first = document.limits, 0, None
     for record in document.records():
         if isinstance(record, Refusal):
             yield record
             return
+        if first and record.array != first.array:
+            yield Record(items, first.place.partition(",")[0])
+            items, start, first = [], document.chars_read, None
+        first = first or record
         if not is_chunk(record.value):
             items.append(record.value)
         require_few_enough(len(items), limits)
-        if document.chars_read > limits.log_bytes:
+        if document.chars_read - start > limits.log_bytes:
             yield Refusal(f"the log is larger than {limits.describe('log_bytes')}")
             return
-    yield Record(items, "")
+    yield Record(items, first.place.partition(",")[0] if first else "")
 
 
 def _with_responses(document: Document) -> Iterator[Record | Refusal]:

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.apps import apps
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
@@ -82,3 +83,17 @@ def test_an_unknown_file_is_described_with_the_smallest_log(study):
     page = study.admin.pages.get(found["page"]).text
     assert "JSON with the fields &quot;colour&quot;. The smallest log is" in page
     assert ">Import</button>" not in page
+
+
+def test_no_message_about_a_file_quotes_a_credential(study):
+    assert KEY not in study.admin.call("GET", upload(study, f"GH={KEY}\n")).text
+
+
+def test_masked_gold_keeps_its_labels_and_they_are_masked_too(study):
+    view = {"annotator": "p1", "reason": f"It leaks {KEY}", "quote": f"Use {KEY}"}
+    entry = {"step": 0, "agent": "A", "votes": 1, "consensus": 1, "rank": 1, **view}
+    gold = LOGS[0] | {"annotators": ["p1"], "gold": [entry | {"perspectives": [view]}]}
+    upload(study, lines(gold), mask_credentials=True)
+    [log] = study.researcher.gold(min_annotators=1)
+    assert log["gold"][0]["perspectives"][0]["quote"] == "Use [masked]"
+    assert not [model for model in apps.get_models() if KEY in str([*model.objects.values()])]
