@@ -45,11 +45,14 @@ _SHAPES: list[tuple[str, re.Pattern[str]]] = [
     ("password or key", re.compile(r"uthorization\W{1,6}Basic ([A-Za-z0-9+/]{12,}=*)")),
     ("password in a URL", re.compile(r"://[^\s:/@\"']{0,100}:([^\s:/@\"'<>{$\[]{4,200})@[\w\[]")),
 ]
-_NAME = r"(?:password|passwd|secret(?:[_-]?access)?(?:[_-]?key)?|api[_-]?key|(?:access|auth|api)[_-]?token)"
+_NAME = (
+    r"(?:password|passwd|secret(?:[_-]?access)?(?:[_-]?key)?"
+    r"|api[_-]?key|(?:access|auth|api)[_-]?token)"
+)
 _WORDS = ("passw", "secret", "api_key", "apikey", "api-key", "token")
 _VALUE = r"(?=[^\s\"'\\]{0,200}[0-9])(?=[^\s\"'\\]{0,200}[A-Za-z])[^\s\"'\\,;&()<>\[\]{}$]{8,500}+"
 _ASSIGNED = re.compile(
-    rf"(?i){_NAME}\\?[\"']? {0, 8}[=:] {0, 8}\\?[\"']?({_VALUE})(?![^\s\"'\\,;&)}}])"
+    rf"(?i){_NAME}\\?[\"']? {{0,8}}[=:] {{0,8}}\\?[\"']?({_VALUE})(?![^\s\"'\\,;&)}}])"
 )
 _SECRET_NAME, _SECRET_VALUE = re.compile(rf"(?i){_NAME}\Z"), re.compile(_VALUE)
 _NAMED = "password or key"
