@@ -30,7 +30,7 @@ class Sample:
         given = fields.get("input")
         self.input = list_in(given) or ([{"role": "user", "content": given}] if given else [])
         self.messages = list_in(fields.get("messages")) or self.input
-        self.events = list(_solving(list(_flattened(fields.get("events")))))
+        self.events = list(_solving(list(_flattened(fields.get("events"))), self.messages))
         self.tool_runs = {id_in(event): event for event in self.events if event["event"] == "tool"}
         self.speakers = {event["speaker"] for event in self.events}
         self._limits, self._note = limits, note
@@ -108,9 +108,13 @@ def _flattened(events: Any) -> Iterator[dict[str, Any]]:
         yield from _flattened(event.get("events"))
 
 
-def _solving(events: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+def _solving(events: list[dict[str, Any]], messages: list[Any]) -> Iterator[dict[str, Any]]:
     """The model and tool events, each with its `speaker`. A grader's give the answer away."""
     grades = {text_in(object_in(event.get("score")).get("explanation")) for event in events} - {""}
+    # Many scorers give the agent's own reply as their explanation.
+    replies = [said for said in objects_in(messages) if said.get("role") == "assistant"]
+    grades -= {content_text(reply.get("content")) for reply in replies}
+    own_ids = set(map(id_in, replies)) - {""}
     speakers: dict[str, str | None] = {}  # by span, and None inside a scorer
     scoring = False
     for event in events:
@@ -123,5 +127,7 @@ def _solving(events: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
             speakers[name_in(event.get("id"))] = None if above is None or role in _SCORING else own
         elif kind in ("model", "tool") and not scoring and event.get("role") != "grader":
             speaker = speakers.get(name_in(event.get("span_id")), "assistant")
-            if speaker and content_text(reply_in(event).get("content")) not in grades:
+            reply = reply_in(event)
+            is_grade = content_text(reply.get("content")) in grades and id_in(reply) not in own_ids
+            if speaker and not is_grade:
                 yield event | {"speaker": speaker}

@@ -132,3 +132,13 @@ def test_attachments_cannot_grow_a_log_past_the_limit():
     sample = inspect_sample(messages=messages, events=[], attachments={"a": "x" * 2_000})
     outcome = read(inspect_log(sample), limits=Limits(log_bytes=20_000))
     assert "with its attachments it is larger than" in outcome.errors[0]
+
+
+@pytest.mark.parametrize("sample", [inspect_sample(), inspect_team_sample()])
+def test_a_reply_that_a_scorer_gives_as_its_explanation_stays_the_agents(sample):
+    def steps(explanation):
+        scored = event("score", 33, score={"value": "I", "explanation": explanation})
+        return read(inspect_log(sample | {"events": [*sample["events"], scored]})).logs[0].steps
+
+    assert ANSWER in [step.content for step in steps(ANSWER)]
+    assert steps(ANSWER) == steps("Wrong column")
