@@ -19,7 +19,7 @@ _WORDS: dict[SpanKind, tuple[str, ...]] = {
     "retriever": ("retriever", "retrieval", "reranker"),
     "guardrail": ("guardrail",),
     "chain": ("chain", "workflow", "invoke_workflow", "task", "execute_event_loop_cycle"),
-    "noise": ("embedding", "embeddings", "create_agent", "evaluator"),
+    "noise": ("embedding", "embeddings", "create_agent"),
 }
 _KINDS = {word: kind for kind, words in _WORDS.items() for word in words}
 _MODEL_KEYS = (
@@ -35,6 +35,8 @@ _ROUTINE = {"agent", "agent run", "tools", "model", "call_model", "__start__", "
 
 def kind_of(span: Span) -> SpanKind:
     attributes = span.attributes
+    if any(text_in(attributes.get(key)).lower() == "evaluator" for key in _KIND_KEYS):
+        return "grader"
     if span.kind:
         return span.kind
     if "gen_ai.handoff.to_agent" in attributes or span.name.startswith("handoff to "):

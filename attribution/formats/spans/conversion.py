@@ -11,6 +11,7 @@ from attribution.formats.problems import Refusal
 from attribution.formats.spans import smolagents
 from attribution.formats.spans.dotted import first_of
 from attribution.formats.spans.doubles import mark_doubles
+from attribution.formats.spans.graders import without_graders
 from attribution.formats.spans.handoffs import Addresses
 from attribution.formats.spans.model_calls import plain_output
 from attribution.formats.spans.narrator import Narrator
@@ -31,7 +32,12 @@ _MODEL_NAMES = ("gen_ai.response.model", "llm.model_name", "gen_ai.request.model
 
 def log_fields(spans: Iterable[Span], note: Note) -> dict[str, Any]:
     """The fields of a `Draft`. Spans come in any order, and any of them may come twice."""
-    moments = moments_of(spans)
+    work, verdicts = without_graders(spans)
+    if verdicts and not work:
+        raise Refusal("the whole trace is an evaluator's work, which annotators must not see")
+    if verdicts:
+        note("what its evaluators said went to the references, which annotators do not see")
+    moments = moments_of(work)
     nodes = [node for node, starts in moments if starts]
     mark_doubles(nodes)
     calls = [node for node in nodes if node.kind in _CALLS and not node.is_double]
@@ -53,6 +59,7 @@ def log_fields(spans: Iterable[Span], note: Note) -> dict[str, Any]:
         "id": nodes[0].span.trace_id,
         "final_answer": _final_answer(calls) or told.last_answer,
         "metadata": _metadata(calls, models),
+        "references": verdicts,
     }
 
 

@@ -4,7 +4,9 @@ from typing import Any, Literal
 
 from attribution.values import Value
 
-SpanKind = Literal["model", "tool", "agent", "handoff", "retriever", "guardrail", "chain", "noise"]
+SpanKind = Literal[
+    "model", "tool", "agent", "handoff", "retriever", "guardrail", "grader", "chain", "noise"
+]
 
 
 class Event(Value):

@@ -11,6 +11,7 @@ from attribution.formats.log_format import Draft
 from attribution.formats.problems import Refusal, quoted
 from attribution.formats.records import Record
 from attribution.formats.spans.conventions import kind_of
+from attribution.formats.spans.graders import without_graders
 from attribution.formats.spans.span import Span
 from attribution.formats.spelling import plain_key
 
@@ -31,9 +32,10 @@ def sampled_values(document: Document) -> Iterator[Any]:
 
 def with_answer(spans: list[Span]) -> list[Span]:
     """Where no model call was recorded, what the outermost span returned is the only reply."""
-    if any(kind_of(span) in ("model", "agent") for span in spans):
+    work, _ = without_graders(spans)
+    if any(kind_of(span) in ("model", "agent") for span in work):
         return spans
-    for root in (span for span in spans if not span.parent_id and span.kind == "chain"):
+    for root in (span for span in work if not span.parent_id and span.kind == "chain"):
         said = read_messages(root.output, "assistant" if isinstance(root.output, str) else "")
         if said and said[-1].role == "assistant" and said[-1].text:
             ended = root.end or max((span.end or span.start or 0 for span in spans), default=0)

@@ -114,34 +114,17 @@ def _convert(trace_id: str, items: list[list[Any]], note: Note) -> dict[str, Any
         note(_NO_OBSERVATIONS)
     elif not any(map(_has_content, observed.values())):
         raise Refusal(_NO_CONTENT)
-    graders = [spans[key] for key in observed if type_of(observed[key]) == "EVALUATOR"]
-    for key in _within(graders, spans):
-        del spans[key]
-    if graders:
-        note("what its evaluators said went to the references, which annotators do not see")
     named = with_agents([(span, metadata_of(observed[key])) for key, span in spans.items()])
     warnings = filter(None, (warning_of(span, observed[key]) for key, span in spans.items()))
     log = log_fields(with_answer(_under(trace_id, trace, [*named, *warnings])), note)
-    verdicts = [(span.name, text_in(span.output)) for span in graders]
-    verdicts += [_verdict(fields) for kind, fields in items if kind == "score"]
+    verdicts = [_verdict(fields) for kind, fields in items if kind == "score"]
     references = [{"category": name, "reason": said} for name, said in dict.fromkeys(verdicts)]
-    return log | {"references": references}
+    return log | {"references": [*log["references"], *references]}
 
 
 def _has_content(observation: dict[str, Any]) -> bool:
     values = (observation.get("input"), observation.get("output"))
     return any(map(decoded, values)) or "attributes" in metadata_of(observation)
-
-
-def _within(tops: list[Span], spans: dict[str, Span]) -> set[str]:
-    children: dict[str, list[str]] = {}
-    for span in spans.values():
-        children.setdefault(span.parent_id, []).append(span.id)
-    found, waiting = set(), [span.id for span in tops]
-    while waiting:
-        found.add(key := waiting.pop())
-        waiting += children.pop(key, [])
-    return found
 
 
 def _under(trace_id: str, trace: dict[str, Any], spans: list[Span]) -> list[Span]:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from attribution.formats.digging import name_in, object_in, seconds_in, text_in, unwrapped
+from attribution.formats.spans.conventions import kind_of
 from attribution.formats.spans.span import Span, SpanKind
 from attribution.formats.tracers.langchain import as_tool_run, tool_result_in
 
@@ -13,7 +14,8 @@ TYPES: dict[str, SpanKind] = {
     "RETRIEVER": "retriever",
     "GUARDRAIL": "guardrail",
     "EMBEDDING": "noise",
-    **dict.fromkeys(("SPAN", "CHAIN", "EVENT", "EVALUATOR"), "chain"),
+    "EVALUATOR": "grader",
+    **dict.fromkeys(("SPAN", "CHAIN", "EVENT"), "chain"),
 }
 _KIND_KEYS = {"openinference.span.kind", "gen_ai.operation.name"}
 _SCHEMA_KEYS = {"parameters", "input_schema"}
@@ -73,6 +75,8 @@ def warning_of(span: Span, observation: dict[str, Any]) -> Span | None:
     """What a warning said, as a span of its own that follows the observation."""
     if name_in(observation.get("level")).upper() != "WARNING" or not span.status_message:
         return None
+    if kind_of(span) == "grader":
+        return None
     moment = span.end or span.start
     return Span(
         trace_id=span.trace_id,
@@ -87,6 +91,8 @@ def warning_of(span: Span, observation: dict[str, Any]) -> Span | None:
 
 
 def _is_left_to(attributes: dict[str, Any], kind: SpanKind) -> bool:
+    if kind == "grader":
+        return False
     return bool(attributes) if kind == "chain" else not _KIND_KEYS.isdisjoint(attributes)
 
 

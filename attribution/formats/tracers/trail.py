@@ -57,7 +57,7 @@ def _convert(fields: dict[str, Any], note: Note) -> dict[str, Any]:
         "task": text_in(example.get("question") or example.get("problem_statement")),
         "task_id": name_in(example.get("task_id"), example.get("instance_id")),
         "expected_answer": text_in(example.get("true_answer")),
-        "references": [*_errors(fields.get("labels"), note), *references],
+        "references": [*_errors(fields.get("labels"), note), *references, *log["references"]],
     }
     return log | {name: value for name, value in known.items() if value}
 

@@ -265,3 +265,24 @@ def test_messages_that_were_cut_short_are_shown_with_a_warning():
     outcome = read([row(1, 0, "chat", 0, 1, {**chat(ASKED), "gen_ai.output.messages": cut})])
     assert outcome.logs[0].steps[1].content == cut
     assert "cut them short" in outcome.warnings[0]
+
+
+@pytest.mark.parametrize("key", ["openinference.span.kind", "langfuse.observation.type"])
+@pytest.mark.parametrize("verdict", ["", "Incorrect"])
+def test_all_that_an_evaluator_did_stays_out_of_the_log_but_for_its_references(key, verdict):
+    grading = chat([says("user", "It is 9:15. Grade 7:40.")], says("assistant", "Wrong column"))
+    rows = [
+        row(1, 0, "run", 0, 9, agent("Planner")),
+        row(2, 1, "chat", 1, 2, chat(ASKED, ANSWER)),
+        row(3, 1, "judge", 3, 8, {key: "EVALUATOR", "output.value": verdict}),
+        row(4, 3, "invoke_agent Judge", 4, 7, agent("Judge")),
+        row(5, 4, "chat", 5, 6, grading),
+    ]
+    (log,) = read(rows).logs
+    assert log.model_copy(update={"references": ()}).model_dump_json() == (
+        read(rows[:2]).logs[0].model_dump_json()
+    )
+    assert [(r.category, r.reason) for r in log.references] == [
+        ("judge", verdict or "Wrong column")
+    ]
+    assert "an evaluator's work" in read(rows[2:]).errors[0]
