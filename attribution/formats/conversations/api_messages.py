@@ -53,7 +53,7 @@ def _convert(chat: Chat, note: Note) -> dict[str, Any]:
     transcript = transcript_of(turns_of(chat.items, chat_turn, note))
     if system := first_of(fields, "system", "instructions", "system_instruction", "system_prompt"):
         transcript.instructions["assistant"] = content_text(object_in(system).get("parts", system))
-    _add_response(fields, transcript, note)
+    _add_response(chat, transcript, note)
     opening_instructions(transcript)
     tools = [object_in(tool.get("function")) or tool for tool in objects_in(fields.get("tools"))]
     metadata = {
@@ -67,7 +67,8 @@ def _convert(chat: Chat, note: Note) -> dict[str, Any]:
     }
 
 
-def _add_response(fields: dict[str, Any], transcript: Transcript, note: Note) -> None:
+def _add_response(chat: Chat, transcript: Transcript, note: Note) -> None:
+    fields = chat.fields
     response = first_of(fields, "response", "completion", "output")
     if response is None and "choices" in fields:
         response = {"choices": fields["choices"]}
@@ -83,8 +84,15 @@ def _add_response(fields: dict[str, Any], transcript: Transcript, note: Note) ->
     elif replies := read_messages(choices[:1] or body.get("output") or response, "assistant"):
         reply = merged(replies)
         # Some harnesses keep a copy of the last message beside the list.
-        if reply.calls or reply.text != transcript.last_answer:
+        if not _is_copy(reply, read_messages(chat.items[-1:])):
             transcript.add(reply, saw=saw)
+
+
+def _is_copy(reply: Message, last: list[Message]) -> bool:
+    return any(
+        said.role == "assistant" and (said.text, said.calls) == (reply.text, reply.calls)
+        for said in last[-1:]
+    )
 
 
 def _is_anthropic(chat: Chat) -> bool:

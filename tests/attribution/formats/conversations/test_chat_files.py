@@ -198,3 +198,11 @@ def test_real_files_keep_what_they_are_known_to_hold(folder):
     assert expectations(folder)
     for name, facts in expectations(folder).items():
         check_real(name, facts)
+
+
+def test_a_response_is_taken_for_a_copy_only_of_the_last_message():
+    no = {"role": "assistant", "content": "I cannot."}
+    asked = [{"role": "user", "content": "When?"}, no, {"role": "user", "content": "Try again."}]
+    for messages in (asked, [*asked, no]):
+        log = only_log({"messages": messages, "response": {"choices": [{"message": no}]}})
+        assert [s.content for s in log.steps] == ["When?", "I cannot.", "Try again.", "I cannot."]
