@@ -7,8 +7,8 @@ from typing import Any
 
 from attribution.formats.conversations.message import paragraphs
 from attribution.formats.digging import name_in, object_in, seconds_in, text_in, unwrapped
+from attribution.formats.harnesses.event_labels import Label, unlabelled
 from attribution.formats.harnesses.loose_fields import LooseFields, spelled_out
-from attribution.formats.references import LABEL_FIELDS
 from attribution.formats.spelling import plain_key
 
 _SPELLINGS = {
@@ -34,6 +34,7 @@ _MAIN_FIELDS = {
     "tool_result": ("result", "output", "response", "observation", *_TEXT),
     "answer": ("final_answer", "answer", "result", "output", *_TEXT),
 }
+_ARGUMENTS = ("arguments", "args", "params", "parameters", "input", "tool_input", "tool_args")
 _EXPECTED = ("expected_answer", "ground_truth")
 _WRITTEN_CALL = re.compile(r"\s*([\w.-]+)\((.*)\)\s*", re.DOTALL)
 
@@ -49,6 +50,7 @@ class Event:
     context: dict[str, Any] = field(default_factory=dict)
     run: dict[str, Any] = field(default_factory=dict)
     """What it says of the whole run, which no step shows."""
+    labels: list[Label] = field(default_factory=list)
     sender: str = ""
     recipient: str = ""
     tool: str = ""
@@ -77,9 +79,8 @@ def read_event(line: dict[str, Any]) -> Event:
     around = object_in(top.take("metadata", kinds=dict)) | object_in(
         top.take("context", kinds=dict)
     )
-    around |= top.rest()
-    if event.type == "tool_call":
-        content = unwrapped(content)
+    around = unlabelled(around | top.rest(), event.labels, is_work=False, spare=_spared(event))
+    content = _without_labels(unwrapped(content) if event.type == "tool_call" else content, event)
     has_fields = isinstance(content, dict) and event.type != "state"
     fields = LooseFields(content if has_fields else {}, around)
     if has_fields:
@@ -101,15 +102,30 @@ def read_event(line: dict[str, Any]) -> Event:
     return event
 
 
+def _spared(event: Event) -> tuple[str, ...]:
+    """What went into a tool or came out of it is the agent's work, whatever its keys are."""
+    by_type = {"tool_call": _ARGUMENTS, "tool_result": _MAIN_FIELDS["tool_result"]}
+    return by_type.get(event.type, ("agents",) if event.type in ("task", "answer") else ())
+
+
+def _without_labels(content: Any, event: Event) -> Any:
+    if event.type == "tool_result" and isinstance(content, list):
+        return content
+    value = unwrapped(content) if event.type in ("state", "task") else content
+    kept = unlabelled(value, event.labels, is_work=event.type != "task", spare=_spared(event))
+    return content if kept == value else kept
+
+
 def _take_facts_of_run(event: Event, fields: LooseFields) -> None:
-    run = {name: fields.take(name) for name in LABEL_FIELDS if name.startswith("mistake_")}
+    run: dict[str, Any] = {}
     while (expected := fields.take(*_EXPECTED)) is not None:
         run.setdefault("expected_answer", expected)
     if event.type in ("task", "answer"):
         run["expected_answer"] = run.get("expected_answer", fields.take("expected"))
         run["task_id"] = fields.take_name("task_id") or None
         run["agents"] = fields.take("agents", kinds=dict)
-        run["metadata"] = fields.take("metadata", kinds=dict)
+        metadata = fields.take("metadata", kinds=dict)
+        run["metadata"] = unlabelled(metadata, event.labels, is_work=False)
     event.run = {name: value for name, value in run.items() if value is not None}
 
 
@@ -128,9 +144,7 @@ def _take_facts_of_step(event: Event, fields: LooseFields) -> None:
             event.tool = fields.take_name("name")
         event.call_id = fields.take_name("call_id", "tool_call_id", "tool_use_id", "correlation_id")
     if event.type == "tool_call":
-        event.arguments = fields.take(
-            "arguments", "args", "params", "parameters", "input", "tool_input", "tool_args"
-        )
+        event.arguments = fields.take(*_ARGUMENTS)
         written = _WRITTEN_CALL.fullmatch(event.text)
         if written and not event.tool and event.arguments is None:
             event.tool, event.arguments, event.text = name_in(written[1]), written[2], ""

@@ -7,19 +7,18 @@ from attribution.formats.conversations.message import paragraphs
 from attribution.formats.digging import iso_time, name_in, object_in, text_in
 from attribution.formats.fields import Note
 from attribution.formats.harnesses.event import Event
+from attribution.formats.harnesses.event_labels import references_of
 from attribution.formats.harnesses.loose_fields import LooseFields, spelled_out
 from attribution.formats.harnesses.open_calls import OpenCalls
-from attribution.formats.references import reference_in
 from attribution.formats.spelling import plain_key
 
 _KINDS = ("decision", "reasoning", "tool_call", "tool_result", "state")
 _PEOPLE = ("user", "human")
 _IDS = re.compile(r"(?:(?:session|run|trace|span|event|parent|parent_span|parent_event)_)?id")
-_LABELS = re.compile(r"mistake_\w+|gold|labels?|references?|solution|failure_attribution")
 
 
 def log_fields(events: list[Event], note: Note) -> dict[str, Any]:
-    shared = LooseFields(_take_shared_context(events, note))
+    shared = LooseFields(_take_shared_context(events))
     run: dict[str, Any] = {}
     for event in events:
         run |= event.run
@@ -27,7 +26,6 @@ def log_fields(events: list[Event], note: Note) -> dict[str, Any]:
     endings = [event for event in events if event.type == "answer"]
     answers = [event.text for event in endings if event.text]
     outcome = next((event.status for event in reversed(endings) if event.status), None)
-    reference = reference_in(run, note)
     return {
         "task": _task(events, text_in(stated_task)),
         "task_id": run.get("task_id", task_id),
@@ -35,16 +33,16 @@ def log_fields(events: list[Event], note: Note) -> dict[str, Any]:
         "final_answer": answers[-1] if answers else None,
         "succeeded": None if outcome is None else outcome == "ok",
         "agents": _agents(events),
-        "metadata": shared.rest() | _unlabelled(object_in(run.get("metadata")), note),
+        "metadata": shared.rest() | object_in(run.get("metadata")),
         "steps": _steps(events, note),
-        "references": [reference] if reference else [],
+        "references": references_of((label for event in events for label in event.labels), note),
     }
 
 
-def _take_shared_context(events: list[Event], note: Note) -> dict[str, Any]:
+def _take_shared_context(events: list[Event]) -> dict[str, Any]:
     """What every event repeats is said once, of the log. The rest stays with its step."""
     for event in events:
-        context = _unlabelled(event.context, note)
+        context = event.context
         event.context = {key: context[key] for key in context if not _IDS.fullmatch(plain_key(key))}
     shared = {
         key: value
@@ -56,13 +54,6 @@ def _take_shared_context(events: list[Event], note: Note) -> dict[str, Any]:
         own = {key: value for key, value in event.context.items() if shared.get(key) != value}
         event.remarks += spelled_out(own)
     return shared
-
-
-def _unlabelled(fields: dict[str, Any], note: Note) -> dict[str, Any]:
-    kept = {key: value for key, value in fields.items() if not _LABELS.fullmatch(plain_key(key))}
-    if len(kept) < len(fields):
-        note("a field that is named like a label was left out, since annotators would see it")
-    return kept
 
 
 def _task(events: list[Event], stated: str) -> str:

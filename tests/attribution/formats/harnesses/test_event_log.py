@@ -92,3 +92,33 @@ def test_an_unreadable_line_is_an_error_and_the_rest_is_read():
     (error,) = outcome.errors
     assert "line 8" in error
     assert error.endswith("a run of this file may lack a step")
+
+
+def test_labels_in_content_snapshots_and_context_reach_only_the_references():
+    events = [
+        event(0, "A", "TASK", {"task": "When?", "solution": "S1", "labels": ["S2"]}),
+        event(1, "A", "DECISION", {"text": "Look.", "goldAnswer": "S3"}, item={"solution": "S4"}),
+        event(2, "A", "STATE_SNAPSHOT", {"lap": 1, "marks": [{"mistake_reason": "S5"}]}),
+        event(3, "A", "STATE_SNAPSHOT", '{"lap": 2, "mistake_step": 1}', gold_patch="S6"),
+    ]
+    (log,) = read(lines(*events)).logs
+    shown = log.model_dump_json(exclude={"references"})
+    assert [word for word in ("mistake", *(f"S{n}" for n in range(1, 7))) if word in shown] == []
+    assert [(each.step, each.category, each.reason) for each in log.references] == [
+        (1, "S2", "S5"),
+        (None, "solution", "S1"),
+        (None, "solution", "S4"),
+        (None, "gold_answer", "S3"),
+        (None, "gold_patch", "S6"),
+    ]
+
+
+def test_an_agents_own_solution_and_a_tools_data_stay_in_their_steps():
+    decision, call, result = steps_of(
+        event(0, "A", "DECISION", {"text": "Done.", "solution": "x = 2"}),
+        event(1, "A", "TOOL_CALL", {"tool": "file", "arguments": {"labels": ["bug"]}}),
+        event(2, "A", "TOOL_RESULT", {"result": {"gold_price": 3}}),
+    )
+    assert decision.content == "Done.\n\nsolution: x = 2"
+    assert call.tool_calls[0].arguments == {"labels": ["bug"]}
+    assert result.content == '{"gold_price": 3}'
