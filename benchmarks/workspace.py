@@ -81,6 +81,7 @@ def load(browser: Browser, url: str, cookies: Any) -> Load:
     with new_page(browser, cookies) as page:
         page.wait_for_timeout(1000)  # so that starting the tab is not timed
         page.goto(url, wait_until="networkidle")
+        page.wait_for_function("() => window.shown")
         assert page.evaluate("usable"), "the page was painted before it was usable"
         transferred = page.evaluate(
             "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)"

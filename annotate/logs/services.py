@@ -34,7 +34,7 @@ def import_logs(source: Import, progress: Progress) -> Report:
     )
     sieve = Sieve(source.only_failed, source.mask_credentials)
     for batch in _batches(sieve.sift(read), report):
-        if not report.notes and any(i.id_is_derived and "/" not in i.log.id for i in batch):
+        if not report.notes and any(map(_came_without_folder, batch)):
             report.notes.append(_NO_FOLDER)
         hashed = [(item, item.log.content_hash()) for item in batch]
         with transaction.atomic():
@@ -43,6 +43,10 @@ def import_logs(source: Import, progress: Progress) -> Report:
     report.notes += sieve.notes()
     report.offers += sieve.offers()
     return report
+
+
+def _came_without_folder(item: ReadLog) -> bool:
+    return item.id_is_derived and "/" not in item.log.id and not item.log.split
 
 
 def _batches(items: Iterable[ReadLog | Problem], report: Report) -> Iterator[list[ReadLog]]:
