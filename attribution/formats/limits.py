@@ -4,11 +4,12 @@ import os
 from dataclasses import dataclass
 from typing import Literal, Self
 
-Limit = Literal["steps", "log_bytes", "unpacked_bytes", "json_depth", "text_chars"]
+Limit = Literal["steps", "log_bytes", "trace_bytes", "unpacked_bytes", "json_depth", "text_chars"]
 
 _UNITS: dict[Limit, str] = {
     "steps": "steps",
     "log_bytes": "bytes",
+    "trace_bytes": "bytes",
     "unpacked_bytes": "bytes",
     "json_depth": "levels",
     "text_chars": "characters",
@@ -22,6 +23,8 @@ _DEEPEST_JSON = 240
 class Limits:
     steps: int = 10_000
     log_bytes: int = 64 * 2**20
+    trace_bytes: int = 256 * 2**20
+    """For the records from which one log is made, in which every prompt may repeat the history."""
     unpacked_bytes: int = 10 * 2**30
     json_depth: int = 200
     text_chars: int = 20_000

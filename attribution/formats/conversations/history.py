@@ -22,6 +22,9 @@ class History:
         for key in self.keys(piece):
             insort(self.holders[key], step)
 
+    def has(self, piece: Piece) -> bool:
+        return any(key in self.holders for key in self.keys(piece))
+
     def awaits(self, result: Result) -> bool:
         """Whether its call is known and has no result yet, whatever other calls returned."""
         calls = self.holders.get(("call id", result.id))

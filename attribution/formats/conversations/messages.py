@@ -16,7 +16,10 @@ from attribution.formats.conversations.parts import (
 )
 from attribution.formats.digging import list_in, name_in, object_in, objects_in, unwrapped
 
-__all__ = ["Call", "Message", "Result", "content_text", "read_message", "read_messages"]
+__all__ = ["Call", "Known", "Message", "Result", "content_text", "read_message", "read_messages"]
+
+Known = dict[str, list[Message]]
+"""The messages of each item met so far, since the prompts of one run repeat each other."""
 
 _ROLES = {
     **dict.fromkeys(("system", "developer"), "system"),
@@ -32,12 +35,12 @@ _WRAPPER_KEYS = (
 )
 
 
-def read_messages(value: Any, role: str = "") -> list[Message]:
+def read_messages(value: Any, role: str = "", known: Known | None = None) -> list[Message]:
     """The messages in a message, a list, a request or a response, or in the JSON text of one.
 
     A value that holds none gives none, or, given a `role`, one message that shows the value.
     """
-    found = list(_messages(unwrapped(value)))
+    found = list(_messages(unwrapped(value), known))
     if found or not role or value in (None, "", [], {}):
         return found
     return [_assemble(role, "", list(parts_in(value)))]
@@ -57,22 +60,30 @@ def read_message(value: Any) -> Message | None:
     return None
 
 
-def _messages(value: Any) -> Iterator[Message]:
+def _messages(value: Any, known: Known | None) -> Iterator[Message]:
     if message := read_message(value):
         yield message
     elif isinstance(value, list):
-        read = [list(_messages(item)) for item in value]
+        read = [_in_item(item, known) for item in value]
         for item, messages in zip(value, read, strict=True) if any(map(bool, read)) else ():
             # Among messages, an item of unknown shape is shown rather than lost.
             yield from messages or ([Message("unknown", content_text(item))] if item else [])
     elif isinstance(value, dict):
-        yield from _unwrap(value)
+        yield from _unwrap(value, known)
 
 
-def _unwrap(fields: dict[str, Any]) -> Iterator[Message]:
+def _in_item(item: Any, known: Known | None) -> list[Message]:
+    if known is None or not isinstance(item, dict):
+        return list(_messages(item, known))
+    if (key := repr(item)) not in known:
+        known[key] = list(_messages(item, None))
+    return known[key]
+
+
+def _unwrap(fields: dict[str, Any], known: Known | None) -> Iterator[Message]:
     keys = _WRAPPER_KEYS + (("content",) if isinstance(fields.get("content"), dict) else ())
     for key in keys:
-        if messages := list(_messages(fields.get(key))):
+        if messages := list(_messages(fields.get(key), known)):
             system = first_of({**object_in(fields.get("config")), **fields}, *_SYSTEM_KEYS)
             # A response repeats its request's instructions.
             if system and key != "output":

@@ -7,6 +7,7 @@ from typing import Any
 from attribution.formats.conversations.history import History, Piece, Prompt
 from attribution.formats.conversations.message import Call, Message, Result, paragraphs
 from attribution.formats.conversations.open_calls import OpenCall, OpenCalls
+from attribution.formats.conversations.pasted import PastedHistory
 from attribution.formats.digging import text_in
 
 
@@ -20,6 +21,7 @@ class Transcript:
         """What a user said first."""
         self.last_answer: str | None = None
         """The assistant's last words, unless it went on to call a tool."""
+        self.pasted = PastedHistory()
         self._history = History()
         self._open = OpenCalls()
 
@@ -85,7 +87,7 @@ class Transcript:
         unheld: list[Message] = []
         for message in self._without_instructions(agent, list(inputs)):
             new = _unheld(message, prompt)
-            if one_step:
+            if one_step and new.results:
                 new = self._join_results(new, prompt)
             if new.is_empty:
                 continue
@@ -97,12 +99,14 @@ class Transcript:
         number = len(self.steps)
         for piece in (piece for message in unheld for piece in _pieces(message)):
             self._history.remember(piece, number)
-        given = {"saw": prompt.ranges(number), "model_input": prompt_text(unheld) or None}
+        text, holders = self.pasted.shortened(agent, prompt_text(unheld), number)
+        prompt.steps.update(holders)
+        given = {"saw": prompt.ranges(number), "model_input": text or None}
         return self.add(merged(outputs), agent, **{**given, **fields})
 
     def holds(self, text: str) -> bool:
         """Whether a step already has these words, as a message or as a result."""
-        return any(Prompt(self._history).holds(piece) for piece in (text, Result(text)))
+        return self._history.has(text) or self._history.has(Result(text))
 
     def _without_instructions(self, agent: str, inputs: list[Message]) -> list[Message]:
         count = next((n for n, sent in enumerate(inputs) if sent.role != "system"), len(inputs))
@@ -167,13 +171,9 @@ def _unheld(message: Message, prompt: Prompt) -> Message:
         said if said.strip() and not prompt.holds(said) else ""
         for said in (message.text, message.reasoning)
     )
-    return replace(
-        message,
-        text=text,
-        reasoning=reasoning,
-        calls=tuple(call for call in message.calls if not prompt.holds(call)),
-        results=tuple(result for result in message.results if not prompt.holds(result)),
-    )
+    calls = tuple(call for call in message.calls if not prompt.holds(call))
+    results = tuple(result for result in message.results if not prompt.holds(result))
+    return Message(message.role, text, message.name, reasoning, calls, results)
 
 
 def _under_call_id(result: Result, opened: OpenCall | None) -> Result:

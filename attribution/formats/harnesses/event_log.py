@@ -8,7 +8,7 @@ from typing import Any
 from attribution.formats.digging import name_in, number_in, object_in, seconds_in
 from attribution.formats.documents import Document
 from attribution.formats.fields import Note, fields_of
-from attribution.formats.grouping import Groups
+from attribution.formats.grouping import Groups, within_log_bytes
 from attribution.formats.harnesses.event import read_event, type_of
 from attribution.formats.harnesses.event_run import log_fields
 from attribution.formats.harnesses.loose_fields import LooseFields
@@ -56,7 +56,12 @@ def _read(document: Document) -> Iterator[Draft | Refusal]:
             fields = log_fields([read_event(line) for line in _in_order(lines, note)], note)
             fields["id"] = session if _UUID.fullmatch(session) else None
             number = session if 0 < len(session) <= _LONGEST_IN_AN_ID else f"#{position}"
-            yield Draft(fields, place, number if several else "")
+            try:
+                fields = within_log_bytes(fields, document.limits)
+            except Refusal as refusal:
+                yield Refusal(refusal.cause, place)
+            else:
+                yield Draft(fields, place, number if several else "")
 
 
 def _in_order(lines: list[dict[str, Any]], note: Note) -> list[dict[str, Any]]:

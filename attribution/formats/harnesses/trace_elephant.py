@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from attribution.formats.conversations.message import Message, paragraphs
-from attribution.formats.conversations.messages import content_text, read_messages
+from attribution.formats.conversations.messages import Known, content_text, read_messages
 from attribution.formats.conversations.parts import call_in
 from attribution.formats.conversations.transcript import Transcript, merged
 from attribution.formats.digging import (
@@ -19,6 +19,7 @@ from attribution.formats.digging import (
 )
 from attribution.formats.documents import Document
 from attribution.formats.fields import Note, fields_of
+from attribution.formats.grouping import too_much_recorded, within_log_bytes
 from attribution.formats.harnesses.python_repr import from_repr
 from attribution.formats.log_format import Draft, LogFormat
 from attribution.formats.problems import Refusal, quoted
@@ -45,6 +46,7 @@ def _read(document: Document) -> Iterator[Draft | Refusal]:
 def _draft(document: Document) -> Draft:
     facts = _facts(document)
     transcript = Transcript()
+    known: Known = {}
     numbers: dict[int | None, int] = {}
     for record in document.records():
         # Labels count steps, so a run that lacks one is refused whole.
@@ -53,7 +55,7 @@ def _draft(document: Document) -> Draft:
         _require_limits(document, len(transcript.steps) + 1)
         try:
             call = fields_of(record.value, "a step")
-            numbers.setdefault(whole_number(call.get("step_id")), _add(call, transcript))
+            numbers.setdefault(whole_number(call.get("step_id")), _add(call, transcript, known))
         except Refusal as refusal:
             raise Refusal(refusal.cause, record.place) from None
     references = _references(facts, numbers, document.notes.add)
@@ -69,14 +71,16 @@ def _draft(document: Document) -> Draft:
         "references": references,
     }
     folder = document.origin.folder if document.origin.stem == "step_records" else ""
-    return Draft(fields, name=name_in(facts.get("run_id"), folder))
+    return Draft(
+        within_log_bytes(fields, document.limits), name=name_in(facts.get("run_id"), folder)
+    )
 
 
 def _require_limits(document: Document, steps: int) -> None:
     if steps > document.limits.steps:
         raise Refusal(f"the log has more steps than {document.limits.describe('steps')}")
-    if document.chars_read > document.limits.log_bytes:
-        raise Refusal(f"is larger than {document.limits.describe('log_bytes')}")
+    if document.chars_read > document.limits.trace_bytes:
+        raise too_much_recorded(document.limits)
 
 
 def _facts(document: Document) -> dict[str, Any]:
@@ -95,7 +99,7 @@ def _facts(document: Document) -> dict[str, Any]:
     return fields_of(first.value, quoted(_COMPANION))
 
 
-def _add(call: dict[str, Any], transcript: Transcript) -> int:
+def _add(call: dict[str, Any], transcript: Transcript, known: Known) -> int:
     agent = name_in(call.get("agent_name"))
     if not agent:
         raise Refusal('"agent_name" is missing')
@@ -103,7 +107,7 @@ def _add(call: dict[str, Any], transcript: Transcript) -> int:
     reply = _with_logs(merged(read_messages(output, "assistant")), call.get("tool_logs"))
     return transcript.add_model_call(
         agent,
-        read_messages(_structured(call.get("input"), "messages"), "user"),
+        read_messages(_structured(call.get("input"), "messages"), "user", known),
         [reply],
         one_step=True,
         time=iso_time(seconds_in(object_in(output).get("created"))),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from attribution.formats.conversations.messages import Message, content_text, read_messages
+from attribution.formats.conversations.messages import Known, Message, content_text, read_messages
 from attribution.formats.digging import list_in, object_in, objects_in, text_in, unwrapped
 from attribution.formats.spans import smolagents
 from attribution.formats.spans.dotted import dotted, first_of, listed_under
@@ -16,7 +16,7 @@ _INPUT_VALUES = ("traceloop.entity.input", "langfuse.observation.input", "input.
 _OUTPUT_VALUES = ("traceloop.entity.output", "langfuse.observation.output", "output.value")
 
 
-def inputs_of(span: Span) -> list[Message]:
+def inputs_of(span: Span, known: Known | None = None) -> list[Message]:
     attributes = all_attributes(span)
     messages = _first_messages(
         "user",
@@ -28,6 +28,7 @@ def inputs_of(span: Span) -> list[Message]:
         first_of(attributes, "ai.prompt.messages", "gcp.vertex.agent.llm_request", "gen_ai.prompt"),
         "\n\n".join(map(text_in, list_in(attributes.get("llm.prompts")))),
         plain_input(span),
+        known=known,
     )
     system = content_text(unwrapped(attributes.get("gen_ai.system_instructions")) or None)
     if system and not any(message.role == "system" for message in messages):
@@ -77,11 +78,11 @@ def events_of(span: Span) -> Iterator[tuple[str, dict[str, Any]]]:
         yield text_in(body.get("event.name")), body
 
 
-def _first_messages(role: str, *values: Any) -> list[Message]:
+def _first_messages(role: str, *values: Any, known: Known | None = None) -> list[Message]:
     for value in values:
-        if unwrapped(value) not in (None, "", [], {}):
-            messages = [message for message in read_messages(value, role) if not message.is_empty]
-            if messages:
+        if (inner := unwrapped(value)) not in (None, "", [], {}):
+            found = read_messages(inner, known=known) or read_messages(value, role)
+            if messages := [message for message in found if not message.is_empty]:
                 return messages
     return []
 

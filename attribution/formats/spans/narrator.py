@@ -69,7 +69,7 @@ class Narrator:
         before = len(told.steps)
         status = "error" if node.span.status == "error" else None
         number = told.add_model_call(agent, inputs, outputs, status=status, **node.timing)
-        point_to_quoted_steps(told.steps)
+        point_to_quoted_steps(told)
         if node.error or not node.outputs:
             told.last_answer = None
         calls = tuple(call for message in outputs for call in message.calls)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from attribution.formats.conversations.messages import Message
 from attribution.formats.conversations.transcript import Transcript
@@ -42,9 +41,9 @@ def pointer(step: int) -> str:
     return f"[the text of step {step}]"
 
 
-def point_to_quoted_steps(steps: list[dict[str, Any]]) -> None:
+def point_to_quoted_steps(told: Transcript) -> None:
     """Where the last step's input quotes a recent step whole, say so instead of repeating it."""
-    last = steps[-1]
+    steps, last = told.steps, told.steps[-1]
     if not last.get("model_input"):
         return
     quoted = []
@@ -53,6 +52,7 @@ def point_to_quoted_steps(steps: list[dict[str, Any]]) -> None:
         text = (steps[number]["content"] or "".join(results)).strip()
         if len(text) >= _SHORTEST_QUOTE and text in last["model_input"]:
             last["model_input"] = last["model_input"].replace(text, pointer(number))
+            told.pasted.quotes(text, number)
             quoted.append({"first": number, "last": number})
     ranges: list[dict[str, int]] = []
     for seen in sorted([*last["saw"], *quoted], key=lambda seen: seen["first"]):

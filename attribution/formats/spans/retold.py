@@ -31,7 +31,7 @@ class Retold:
             for result in message.results:
                 told = waiting.popleft() if waiting else None
                 results.append(told if told and self._retells(result, told) else result)
-            yield replace(message, results=tuple(results))
+            yield replace(message, results=tuple(results)) if results else message
 
     def _retells(self, result: Result, told: Result) -> bool:
         return result.name in ("", told.name) and not self._told.holds(result.text)

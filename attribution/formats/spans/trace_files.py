@@ -1,12 +1,13 @@
 """Files of spans, in which traces may interleave. Each trace is one log."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
 from attribution.formats.documents import Document
-from attribution.formats.grouping import Groups
+from attribution.formats.fields import Note
+from attribution.formats.grouping import Groups, within_log_bytes
 from attribution.formats.log_format import Draft, LogFormat
 from attribution.formats.problems import Refusal, quoted
 from attribution.formats.records import Record
@@ -15,6 +16,7 @@ from attribution.formats.spans.otlp import is_request, logged_events_in
 from attribution.formats.spans.span import Event, Span
 
 SpanReader = Callable[[Any], Iterator[Span]]
+Convert = Callable[[str, list[Any], Note], dict[str, Any]]
 
 _LOST = "part of the file could not be read, so this trace may lack steps"
 
@@ -41,18 +43,33 @@ def _read(spans_in: SpanReader, document: Document) -> Iterator[Draft | Refusal]
                 yield refusal
         if not traces and not damaged:
             yield Refusal("the file holds no spans")
-        for trace_id, items in traces:
-            place = f"trace {quoted(trace_id)}"
-            note = partial(document.notes.add, place=place)
-            try:
-                if isinstance(items, Refusal):
-                    raise items
-                yield Draft(log_fields(_spans(items), note), place)
-            except Refusal as refusal:
-                yield Refusal(refusal.cause, place)
-            else:
-                if damaged:
-                    note(_LOST)
+        yield from drafts(document, traces, _convert, damaged=damaged)
+
+
+def drafts(
+    document: Document,
+    traces: Iterable[tuple[str, list[Any] | Refusal]],
+    convert: Convert,
+    *,
+    damaged: bool,
+) -> Iterator[Draft | Refusal]:
+    for trace_id, items in traces:
+        place = f"trace {quoted(trace_id)}"
+        note = partial(document.notes.add, place=place)
+        try:
+            if isinstance(items, Refusal):
+                raise items
+            draft = Draft(within_log_bytes(convert(trace_id, items, note), document.limits), place)
+        except Refusal as refusal:
+            yield Refusal(refusal.cause, place)
+        else:
+            if damaged:
+                note(_LOST)
+            yield draft
+
+
+def _convert(_: str, items: list[Any], note: Note) -> dict[str, Any]:
+    return log_fields(_spans(items), note)
 
 
 def _sort(record: Record, spans_in: SpanReader, traces: Groups) -> Refusal | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from attribution.formats.conversations.messages import Message
+from attribution.formats.conversations.messages import Known, Message
 from attribution.formats.digging import iso_time
 from attribution.formats.spans.conventions import agent_of, error_of, kind_of
 from attribution.formats.spans.model_calls import inputs_of, outputs_of
@@ -17,6 +17,8 @@ class Node:
     span: Span
     kind: SpanKind
     error: str
+    known: Known
+    """Shared by the whole trace."""
     parent: "Node | None" = None
     children: list["Node"] = field(default_factory=list)
     agent: str = ""
@@ -40,7 +42,7 @@ class Node:
 
     @cached_property
     def inputs(self) -> list[Message]:
-        return inputs_of(self.span)
+        return inputs_of(self.span, self.known)
 
     @cached_property
     def outputs(self) -> list[Message]:
@@ -76,7 +78,8 @@ def _linked(spans: Iterable[Span]) -> list[Node]:
         key = span.id or span.model_dump_json()
         if key not in copies or _fullness(span) >= _fullness(copies[key]):
             copies[key] = span
-    nodes = {key: Node(span, kind_of(span), error_of(span)) for key, span in copies.items()}
+    known: Known = {}
+    nodes = {key: Node(span, kind_of(span), error_of(span), known) for key, span in copies.items()}
     ordered = sorted(nodes.values(), key=lambda node: (node.span.start or 0, node.span.end or 0))
     for node in ordered:
         node.parent = nodes.get(node.span.parent_id)

@@ -1,23 +1,16 @@
-"""The way from a tracer's file to one draft a trace."""
+"""What the readers of tracers' files share."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from attribution.formats.conversations.messages import read_messages
 from attribution.formats.documents import Document
-from attribution.formats.fields import Note
-from attribution.formats.log_format import Draft
-from attribution.formats.problems import Refusal, quoted
+from attribution.formats.problems import Refusal
 from attribution.formats.records import Record
 from attribution.formats.spans.conventions import kind_of
 from attribution.formats.spans.graders import without_graders
 from attribution.formats.spans.span import Span
 from attribution.formats.spelling import plain_key
-
-Convert = Callable[[str, list[Any], Note], dict[str, Any]]
-
-_LOST = "part of the file could not be read, so this trace may lack steps"
 
 
 def plain_fields(value: Any) -> dict[str, Any]:
@@ -61,25 +54,3 @@ def gather(document: Document, keep: Callable[[Any], None]) -> Iterator[Refusal]
             keep(record.value)
         except Refusal as refusal:
             yield Refusal(refusal.cause, record.place)
-
-
-def drafts(
-    document: Document,
-    traces: Iterable[tuple[str, list[Any] | Refusal]],
-    convert: Convert,
-    *,
-    damaged: bool,
-) -> Iterator[Draft | Refusal]:
-    for trace_id, items in traces:
-        place = f"trace {quoted(trace_id)}"
-        note = partial(document.notes.add, place=place)
-        try:
-            if isinstance(items, Refusal):
-                raise items
-            draft = Draft(convert(trace_id, items, note), place)
-        except Refusal as refusal:
-            yield Refusal(refusal.cause, place)
-        else:
-            if damaged:
-                note(_LOST)
-            yield draft

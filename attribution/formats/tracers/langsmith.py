@@ -12,8 +12,8 @@ from attribution.formats.log_format import Draft, LogFormat
 from attribution.formats.problems import Refusal
 from attribution.formats.spans.conversion import log_fields
 from attribution.formats.spans.span import Span, SpanKind
+from attribution.formats.spans.trace_files import drafts
 from attribution.formats.tracers.exports import (
-    drafts,
     gather,
     plain_fields,
     sampled_values,
