@@ -82,7 +82,7 @@ export async function givenView(page) {
     const heading = make("h2", {}, "Given ", make(recorded ? "span.tag" : "span.tag.busy", {}, recorded ? "recorded" : "inferred"));
     if (recorded) {
       const size = own && `Model input that no earlier step holds (${count(own.length, "character")})`;
-      const seen = make("h3", {}, total ? count(total, "earlier step") : "No earlier step");
+      const seen = make("h3", {}, total ? count(total, "earlier step") : "No earlier step, word for word");
       return [heading, told, seen, ...history(data), own && folded(size, own.length <= SHORT || !total, prompt(own))];
     }
     const instead = total ? "These steps led up to it, but the agent may have seen more or less." : "Nothing was addressed to this agent since its last turn.";
