@@ -24,7 +24,6 @@ TRACE_WAIT = timedelta(seconds=environment.number("RASHOMON_TRACE_WAIT_SECONDS",
 SPANS_KEPT = timedelta(days=environment.number("RASHOMON_SPAN_DAYS", 7))
 REFUSED_SPANS_KEPT = timedelta(days=environment.number("RASHOMON_REFUSED_SPAN_DAYS", 30))
 MAX_BATCH_BYTES = environment.number("RASHOMON_MAX_BATCH_BYTES", 64 * 1024**2)
-MAX_TRACE_BYTES = environment.number("RASHOMON_MAX_TRACE_BYTES", 256 * 1024**2)
 
 SECRET_KEY = environment.text("RASHOMON_SECRET_KEY") or stored_secret_key()
 DEBUG = False

@@ -58,8 +58,8 @@ def _require_spans(trace: Trace) -> None:
             "no whole log can be made"
         )
     size = trace.spans.aggregate(total=Sum("size", default=0))["total"]
-    if size > settings.MAX_TRACE_BYTES:
+    if size > settings.LIMITS.trace_bytes:
         raise Refusal(
             f"its spans hold {size:,} bytes, more than the limit of "
-            f"{settings.MAX_TRACE_BYTES:,} (RASHOMON_MAX_TRACE_BYTES)"
+            f"{settings.LIMITS.trace_bytes:,} (RASHOMON_MAX_TRACE_BYTES)"
         )

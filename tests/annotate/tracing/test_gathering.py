@@ -147,17 +147,14 @@ def test_a_trace_with_no_content_says_why_and_takes_content_later(study, sender)
 
 @pytest.mark.parametrize("limit", ["STEPS", "LOG_BYTES", "TRACE_BYTES"])
 def test_a_trace_over_a_limit_is_kept_for_another_try(study, sender, settings, limit):
-    usual = settings.LIMITS, settings.MAX_TRACE_BYTES
-    if limit == "TRACE_BYTES":
-        settings.MAX_TRACE_BYTES = 1
-    else:
-        settings.LIMITS = replace(settings.LIMITS, **{limit.lower(): 1})
+    usual = settings.LIMITS
+    settings.LIMITS = replace(settings.LIMITS, **{limit.lower(): 1})
     sender.send(root(), chat(2), chat(3))
     let_pass(minutes=1)
     let_pass(days=29)
     assert f"RASHOMON_MAX_{limit}" in shown(study)["reason"]
     assert len(study.admin.call("GET", f"{ONE}spans/").getvalue().splitlines()) == 3
-    settings.LIMITS, settings.MAX_TRACE_BYTES = usual
+    settings.LIMITS = usual
     study.admin.call("POST", ONE)
     let_pass(seconds=0)
     assert answers(study.log(TRACE)) == ["Answer 2", "Answer 3"]
