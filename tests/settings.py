@@ -35,3 +35,4 @@ _SQLITE = "sqlite" in DATABASES["default"]["ENGINE"]
 DATABASES["default"]["TEST"] = {
     "NAME": f"{_home}/test.sqlite3" if _SQLITE else f"rashomon_test_{os.getpid()}"
 }
+WHITENOISE_AUTOREFRESH = True  # or every test client would first list the static files

@@ -23,8 +23,6 @@ class Route:
     """For each method, the roles whose request succeeds."""
     body: dict | Callable = field(default_factory=dict)
     """What is sent, or a function that makes it from the study."""
-    files: Callable | None = None
-    """For a POST that is an upload: makes its files."""
     reveals: dict = field(default_factory=dict)
     """For each method, the roles who are shown results."""
     shows: tuple = tuple(VOTES)
@@ -33,3 +31,5 @@ class Route:
     """Parts of the address that the walk does not know, or that differ here."""
     plant: Callable = lambda study: None
     """Adds to the planted study whatever this route needs."""
+    files: Callable | None = None
+    """For a POST that is an upload: makes its files."""
