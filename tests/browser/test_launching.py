@@ -22,6 +22,7 @@ def test_estimating_starting_cancelling_resuming_and_retrying(installation, open
             page.get_by_label("Password").fill(PASSWORD)
             page.get_by_role("button", name="Sign in").click()
             page.get_by_label("Name").fill("First try")
+            page.get_by_label("openai:small").check()
             page.get_by_label("Temperature").fill("0")
             page.get_by_role("button", name="Estimate").click()
             expect(page.locator("#estimate")).to_contain_text("in 24 calls")
