@@ -11,7 +11,7 @@ from annotate.labeling.serializers import ErrorSerializer
 from annotate.logs.uploads import input_files
 from annotate.projects.access import StaffAPI
 from annotate.projects.paging import PAGE, page_of, paged, rows_on_page
-from annotate.runs import bringing, downloads, ensembles, intake, queries, services
+from annotate.runs import bringing, downloads, ensembles, queries, services
 from annotate.runs.models import Run
 from annotate.runs.serializers import NewEnsemble, RunChange, RunRecord, RunUpload
 
@@ -20,7 +20,6 @@ _FILE: dict[Any, Any] = {(200, "application/jsonl"): OpenApiTypes.BINARY, 409: E
 
 class _RunAPI(StaffAPI):
     def reply(self, run: Run, status: int = 200) -> Response:
-        intake.notice_failures([run])
         return Response(RunRecord.of(run, self.member).model_dump(mode="json"), status=status)
 
 
@@ -33,7 +32,6 @@ class Runs(_RunAPI):
     def get(self, request: Request, slug: str) -> Response:
         """The project's runs, newest first."""
         runs = rows_on_page(self, self.member.project.runs.select_related("creator"))
-        intake.notice_failures(runs)
         return paged(self, [RunRecord.of(run, self.member) for run in runs])
 
     @extend_schema(request=RunUpload, responses={202: RunRecord})

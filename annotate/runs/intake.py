@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from annotate.jobs.models import Job, JobState
+from annotate.jobs.models import Job
 from annotate.labeling import blindness
 from annotate.logs.models import Log
 from annotate.projects.models import Member
@@ -40,9 +40,9 @@ def take_in(run: Run, items: Iterable[Prediction | Stray | Problem]) -> RunCheck
 def conclude(run: Run, check: RunCheck) -> None:
     Intake.objects.filter(run=run).update(check_found=check.model_dump(mode="json"))
     if any(problem.severity == "error" for problem in check.problems):
-        _fail(run, "It could not be read whole, and a score on part of it would be wrong.")
+        fail(run, "It could not be read whole, and a score on part of it would be wrong.")
     elif not check.samples:
-        _fail(run, _NO_MATCH.format(f"the split {run.split}" if run.split else "the project"))
+        fail(run, _NO_MATCH.format(f"the split {run.split}" if run.split else "the project"))
     else:
         if run.source == RunSource.BROUGHT:
             Run.objects.filter(pk=run.pk).update(mismatched=check.mismatched)
@@ -69,14 +69,6 @@ def job_under_way(run: Run) -> Job | None:
     return found.job if found and run.state == RunState.WORKING else None
 
 
-def notice_failures(runs: Iterable[Run]) -> None:
-    """A job that has died cannot say so itself."""
-    working = {run.pk: run for run in runs if run.state == RunState.WORKING}
-    dead = Intake.objects.filter(run__in=working, job__state=JobState.FAILED)
-    for run_id, error in dead.values_list("run", "job__error"):
-        _fail(working[run_id], error)
-
-
-def _fail(run: Run, trouble: str) -> None:
+def fail(run: Run, trouble: str) -> None:
     run.samples.all().delete()
     services.set_state(run, RunState.FAILED, trouble)

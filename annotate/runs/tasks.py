@@ -1,6 +1,6 @@
 from annotate.jobs.registry import Queue, job
 from annotate.jobs.running import Progress
-from annotate.runs import bringing, ensembles, reports
+from annotate.runs import bringing, ensembles, intake, reports
 from annotate.runs.models import Run, RunState
 
 
@@ -9,13 +9,18 @@ def report(progress: Progress, report_id: int) -> None:
     reports.make(report_id, progress)
 
 
-@job("runs.read", Queue.BULK)
+def _give_up(error: str, run_id: int, **others: object) -> None:
+    if run := _working(run_id):
+        intake.fail(run, error)
+
+
+@job("runs.read", Queue.BULK, on_failure=_give_up)
 def read(progress: Progress, run_id: int) -> None:
     if run := _working(run_id):
         bringing.read(run, progress)
 
 
-@job("runs.pool", Queue.BULK)
+@job("runs.pool", Queue.BULK, on_failure=_give_up)
 def pool(progress: Progress, run_id: int, parts: list[tuple[int, int]]) -> None:
     if run := _working(run_id):
         ensembles.copy_samples(run, dict(parts), progress)

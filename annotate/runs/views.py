@@ -28,7 +28,6 @@ def run_list(request: HttpRequest, member: Member) -> HttpResponse:
     page = Paginator(project.runs.select_related("creator"), _PAGE).get_page(
         request.GET.get("page")
     )
-    intake.notice_failures(page)
     context = {"page": page, "form": form, "ticked": ticked}
     return render(request, "runs/list.html", context, status=400 if form.errors else 200)
 
@@ -43,7 +42,6 @@ def bring(request: HttpRequest, member: Member) -> HttpResponse:
 @project_page(Needs.STAFF, "GET POST")
 def one_run(request: HttpRequest, member: Member, run_id: int) -> HttpResponse:
     run = queries.run_of(member.project, run_id)
-    intake.notice_failures([run])
     form = RunForm(member.project, request.POST or None, run)
     if form.is_valid():
         with refusals_on(form):

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, WithJsonSchema, create_model
 
@@ -34,7 +34,7 @@ class Verdict(Value):
 
     scores: dict[Aspect, int] = {}
     rationale: str = ""
-    failure: Failure | Literal["no_reply"] | None = None
+    failure: Failure | None = None
     shortened: bool = False
     """The judge saw the task or the steps with parts left out."""
     usage: Usage = Usage()
