@@ -8,7 +8,6 @@ from django.conf import settings
 from django.db.models import Sum
 
 from annotate.tracing import queries
-from annotate.tracing.masking import masked
 from annotate.tracing.models import Trace
 from annotate.tracing.versions import Converted
 from attribution import credentials
@@ -47,7 +46,8 @@ def convert(trace: Trace) -> Converted:
 
 
 def sentence(cause: str) -> str:
-    text = masked(clean_text(cause)).rstrip(".")
+    # It outlives the raw spans, so it never shows a credential.
+    text = credentials.mask_text(clean_text(cause)).rstrip(".")
     return text and f"{text[0].upper()}{text[1:]}."
 
 

@@ -15,8 +15,8 @@ from annotate.projects.access import require_unarchived
 from annotate.projects.models import Project
 from annotate.refusals import NotFound, TooLarge
 from annotate.tracing import gathering
-from annotate.tracing.masking import masked
 from annotate.tracing.models import ID_LENGTH, RawSpan, SendingToken, TraceState
+from attribution.credentials import mask_text
 from attribution.formats.spans.span import Span
 from attribution.logs import NAME_LENGTH
 
@@ -75,7 +75,7 @@ def _parts(spans: Iterable[Span], rejected: Counter[str]) -> dict[str, _Part]:
             )
         )
         if not span.parent_id:
-            part.title = part.title or masked(span.name[: 2 * NAME_LENGTH])[:NAME_LENGTH]
+            part.title = part.title or mask_text(span.name[: 2 * NAME_LENGTH])[:NAME_LENGTH]
     return parts
 
 
