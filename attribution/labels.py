@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field, JsonValue
 
+from attribution.findings import Ballot, Check, Factor, Graph, Quotation
 from attribution.logs import Log
 from attribution.values import Value
 
@@ -99,6 +100,9 @@ class PredictedStep(Value):
     category: str = ""
     reason: str = ""
     ideal_action: str = ""
+    quotations: tuple[Quotation, ...] = ()
+    check: Check | None = Field(None, description="Null where the method makes none.")
+    factors: tuple[Factor, ...] = ()
 
 
 class Origin(Value):
@@ -146,5 +150,7 @@ class Prediction(Value):
     )
     notes: tuple[str, ...] = Field((), description="Such as that the log was shortened to fit.")
     evidence: tuple[Evidence, ...] = ()
+    ballots: tuple[Ballot, ...] = ()
+    graph: Graph | None = None
     origin: Origin | None = None
     usage: Usage | None = None

@@ -54,10 +54,12 @@ INSTALLED_APPS = [
     "annotate.screening",
     "annotate.releases",
     "annotate.runs",
+    "annotate.rules",
     "annotate.launching",
     "annotate.judging",
     "annotate.leaderboard",
     "annotate.comparison",
+    "annotate.diagnosis",
     "annotate.prelabeling",
     "annotate.oversight",
 ]

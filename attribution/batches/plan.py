@@ -64,7 +64,8 @@ class Plan:
         tries = []
         for log in self.logs:
             content = blind(log, self.settings).digest()
-            asked = [self.method.name, self.settings.model_dump(), log.id, content]
+            asked = [self.method.name, self.settings.model_dump() | self.method.equipment]
+            asked += [log.id, content]
             for number in range(self.samples):
                 for place, model in enumerate(self.models):
                     who = [model.name, server_of(model)] if model else []

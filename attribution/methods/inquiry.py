@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from attribution.findings import Ballot, Graph
 from attribution.labels import Evidence
 from attribution.llm.model import Failure, Model, Shape
 from attribution.methods.blinding import Case
@@ -19,10 +20,20 @@ class Unanswered(Exception):
 
 
 class Inquiry:
-    """Its notes and evidence go into the prediction, also when the sample fails halfway."""
+    """What it gathers goes into the prediction, also when the sample fails halfway."""
 
-    def __init__(self, case: Case, settings: Settings, model: Model | None) -> None:
+    def __init__(
+        self,
+        case: Case,
+        settings: Settings,
+        model: Model | None,
+        task_keys: frozenset[str] = frozenset(),
+    ) -> None:
         self.case, self.settings, self._model = case, settings, model
+        self.task_keys = task_keys
+        """Only for telling whether a method was trained on this task."""
+        self.ballots: list[Ballot] = []
+        self.graph: Graph | None = None
         self.notes: list[str] = []
         self.evidence: list[Evidence] = []
 

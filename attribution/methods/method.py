@@ -2,9 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import JsonValue, ValidationError
 
 from attribution.labels import PredictedStep
 from attribution.methods.estimates import Estimate
@@ -19,6 +20,8 @@ class Method(ABC):
     prompts: tuple[Prompt[Any], ...] = ()
     default_samples: int = 1
     needs_model: bool = True
+    needs_weights: bool = False
+    """True until `with_weights` has given it some."""
     options: type[Options] = Options
     """What `Settings.options` may hold. They reach the inquiry checked, with their defaults."""
 
@@ -29,6 +32,15 @@ class Method(ABC):
     @abstractmethod
     def estimate(self, inquiry: Inquiry) -> Estimate:
         """What `diagnose` will take, without asking the model."""
+
+    def with_weights(self, folder: Path) -> "Method":
+        """A copy that uses what `train` wrote. ValueError names the file and the cause."""
+        raise ValueError(f"{self.name} is not trained, so it takes no weights.")
+
+    @property
+    def equipment(self) -> dict[str, JsonValue]:
+        """What decides its answers beside the settings, such as the digest of its weights."""
+        return {}
 
     @property
     def prompt_version(self) -> str:

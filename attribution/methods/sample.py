@@ -11,6 +11,7 @@ from attribution.methods.estimates import Estimate
 from attribution.methods.inquiry import Inquiry, Unanswered
 from attribution.methods.method import Method
 from attribution.methods.settings import Settings
+from attribution.tasks import task_keys
 
 
 class Unserved(ModelError):
@@ -38,7 +39,7 @@ def run_sample(
     case = blind(log, settings)
     work = orjson.dumps([method.name, log.id, case.digest(), sample]).decode()
     recorded = Recorded(model, ledger, work) if model else None
-    inquiry = Inquiry(case, settings, recorded)
+    inquiry = Inquiry(case, settings, recorded, task_keys(log))
     steps: tuple[PredictedStep, ...] = ()
     failure = unserved = None
     try:
@@ -59,10 +60,12 @@ def run_sample(
         failure=failure,
         notes=tuple(inquiry.notes),
         evidence=tuple(inquiry.evidence),
+        ballots=tuple(inquiry.ballots),
+        graph=inquiry.graph,
         origin=Origin(
             method=method.name,
             model=model.name if model else "",
-            settings=settings.model_dump(mode="json") | context,
+            settings=settings.model_dump(mode="json") | context | method.equipment,
             prompt_version=method.prompt_version,
             saw_expected_answer=case.expected_answer is not None,
         ),

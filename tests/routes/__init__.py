@@ -4,6 +4,7 @@ from tests.routes import (
     accounts,
     agreement,
     comparison,
+    diagnosis,
     gold,
     judging,
     launching,
@@ -11,6 +12,7 @@ from tests.routes import (
     oversight,
     prelabeling,
     releases,
+    rules,
     runs,
     screening,
     study,
@@ -31,6 +33,8 @@ TABLES = (
     leaderboard,
     comparison,
     prelabeling,
+    rules,
+    diagnosis,
     tracing,
 )
 ROUTES = {name: route for table in TABLES for name, route in table.ROUTES.items()}

@@ -1,0 +1,1 @@
+"""Why a run blames the steps of a log."""
