@@ -87,6 +87,6 @@ class DatabaseLedger:
 def _lack(launch: Launch, tokens: int, calls: int) -> str:
     if launch.budget_calls is not None and launch.calls + calls > launch.budget_calls:
         return f"The next call would pass the budget of calls, {launch.budget_calls:,}."
-    if launch.tokens + tokens > launch.budget_tokens:
+    if launch.budget_tokens is not None and launch.tokens + tokens > launch.budget_tokens:
         return f"The next call would pass the budget of tokens, {launch.budget_tokens:,}."
     return ""

@@ -19,8 +19,9 @@ class Launch(models.Model):
     run = models.OneToOneField(Run, models.CASCADE, primary_key=True, related_name="launch")
     model_names = models.JSONField(help_text="They take a log's samples in turn.")
     planned = models.PositiveIntegerField(help_text="Samples, over all logs.")
+    only = models.JSONField(default=list, help_text="The row numbers of its chosen logs.")
     estimate = models.JSONField()
-    budget_tokens = models.PositiveBigIntegerField()
+    budget_tokens = models.PositiveBigIntegerField(null=True, help_text="Null with no model.")
     budget_calls = models.PositiveBigIntegerField(null=True)
     stop = models.CharField(max_length=10, choices=Stop, blank=True, help_text="While stopped.")
     only_retries = models.BooleanField(default=False)
@@ -40,6 +41,14 @@ class Launch(models.Model):
     @property
     def tokens(self) -> int:
         return self.input_tokens + self.output_tokens + self.guessed_tokens
+
+
+class Training(models.Model):
+    """What a run learned. It can tell the gold of its logs, so it goes through `blindness`."""
+
+    run = models.OneToOneField(Run, models.CASCADE, primary_key=True, related_name="training")
+    logs = models.JSONField(help_text="The row numbers of those that it read.")
+    weights = models.BinaryField()
 
 
 class Shift(models.Model):

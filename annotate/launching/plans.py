@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 from django.db.models import QuerySet
+from pydantic import JsonValue
 
 from annotate.launching import catalogue
 from annotate.logs.models import Log
+from annotate.logs.queries import log_of
 from annotate.projects.models import Project
 from annotate.projects.queries import offered_categories
-from annotate.refusals import Conflict, Invalid
+from annotate.refusals import Conflict, Invalid, NotFound
 from annotate.runs import bases
 from annotate.runs.models import Run
 from annotate.runs.services import known_split
@@ -19,6 +21,7 @@ from attribution.methods.settings import View
 from attribution.values import Value
 
 MOST_SAMPLES = 100
+MOST_CHOSEN = 500
 
 Which = Literal["all", "answered"]
 WHICH: dict[Which, str] = {
@@ -39,6 +42,10 @@ class Wish(Value):
     temperature: float | None = None
     view: View = "full"
     show_expected_answer: bool = False
+    only: tuple[int | str, ...] = ()
+    """Logs, by row number or id, in place of `split` and `logs`. The run is then a diagnosis."""
+    options: dict[str, JsonValue] = {}
+    weights: str = ""
 
 
 @dataclass(frozen=True)
@@ -60,12 +67,15 @@ class Plan:
     split: str
     basis: bases.Basis
     which: Which
+    only: tuple[int, ...] = ()
 
     @property
     def samples_a_log(self) -> int:
         return self.samples * (len(self.recipe.models) or 1)
 
     def logs(self) -> QuerySet[Log]:
+        if self.only:
+            return self.basis.project.logs.filter(pk__in=self.only)
         if self.which == "answered":
             return self.basis.logs(self.split)
         return bases.logs_in(self.basis.project, self.split)
@@ -88,13 +98,29 @@ def plan_of(project: Project, wish: Wish) -> Plan:
     plan = Plan(
         Recipe(method, models, method.checked(settings)),
         samples=wish.samples or method.default_samples,
-        split=known_split(project, wish.split),
+        split="" if wish.only else known_split(project, wish.split),
         basis=bases.named(project, wish.against) if wish.against else bases.offered(project)[0],
         which=wish.logs,
+        only=_chosen(project, wish.only),
     )
     if not plan.logs().exists():
         raise Invalid("logs", "No log fits this choice, so there would be nothing to ask.")
     return plan
+
+
+def _chosen(project: Project, keys: tuple[int | str, ...]) -> tuple[int, ...]:
+    if len(keys) > MOST_CHOSEN:
+        raise Invalid("only", f"Choose at most {MOST_CHOSEN} logs, or a whole split.")
+    rows = set()
+    for key in keys:
+        try:
+            log = log_of(project, key)
+        except NotFound:
+            raise Invalid("only", f"The project has no log {key!r}.") from None
+        if log.retired:
+            raise Invalid("only", f"The log {log.name} is retired. Restore it first.")
+        rows.add(log.pk)
+    return tuple(sorted(rows))
 
 
 def recipe_of(run: Run) -> Recipe:

@@ -34,7 +34,7 @@ class RunCalls(Value):
     """Its figures are totals, which name no log and no step."""
 
     run: int
-    state: Literal["working", "stopped", "ready"]
+    state: Literal["working", "stopped", "failed", "ready"]
     stopped_by: Literal["cancelled", "budget", "error"] | None
     trouble: str = Field(description="Why it or a retry stopped, or why a job is to be run again.")
     workers: int = Field(description="Threads on it. After a stop, they wait for their replies.")
@@ -42,7 +42,7 @@ class RunCalls(Value):
     done: int = Field(description="With those that failed.")
     failed: dict[str, int] = Field(description="Samples, by the kind of failure.")
     spent: Spending
-    budget_tokens: int
+    budget_tokens: int | None = Field(description="Null for a method with no model.")
     budget_calls: int | None
     estimate: Forecast
 

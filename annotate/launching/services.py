@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain, count
 from typing import TypedDict, Unpack
 
 from django.db import transaction
@@ -32,11 +33,16 @@ def start(
     member: Member,
     wish: plans.Wish,
     *,
-    name: str,
-    budget_tokens: int,
+    name: str = "",
+    budget_tokens: int | None = None,
     budget_calls: int | None = None,
 ) -> Run:
+    """A diagnosis of chosen logs needs no name, and a method with no model no budget."""
     plan = plans.plan_of(member.project, wish)
+    if not plan.recipe.models:
+        budget_tokens = budget_calls = None
+    elif budget_tokens is None:
+        raise Invalid("budget_tokens", "A method that asks a model needs a budget.")
     recipe, forecast = plan.recipe, forecasts.forecast(plan)
     names = [model.name for model in recipe.models]
     contexts = {model.name: model.budget.context_tokens for model in recipe.models}
@@ -45,7 +51,8 @@ def start(
         run = create_run(
             member.project,
             RunSource.MADE,
-            name=name,
+            name=name if name.strip() or not plan.only else _name_for(plan),
+            limited=bool(plan.only),
             by=member,
             split=plan.split,
             against=plan.basis.key,
@@ -62,6 +69,7 @@ def start(
             run=run,
             model_names=names,
             planned=len(log_ids) * plan.samples_a_log,
+            only=plan.only,
             estimate=forecast.model_dump(mode="json"),
             budget_tokens=budget_tokens,
             budget_calls=budget_calls,
@@ -69,6 +77,16 @@ def start(
         _record(member, f"Started the run {run.name} on {run.model or 'no model'}", launch)
         shifts.add(run)
     return run
+
+
+def _name_for(plan: plans.Plan) -> str:
+    logs = plan.logs().get().name[-60:] if len(plan.only) == 1 else counted(len(plan.only), "log")
+    stem = " ".join(f"{plan.recipe.method.name} on {logs}".split())
+    taken = set(
+        plan.basis.project.runs.filter(name__startswith=stem).values_list("name", flat=True)
+    )
+    names = chain([stem], (f"{stem} ({number})" for number in count(2)))
+    return next(name for name in names if name not in taken)
 
 
 def cancel(member: Member, run: Run) -> None:
@@ -129,7 +147,7 @@ def _go_on(launch: Launch, budget: Budget, *, only_retries: bool) -> None:
     calls = budget.get("budget_calls", launch.budget_calls)
     # Replies that came after a stop make their samples at no cost, whatever the budget.
     if only_retries or launch.stop == Stop.BUDGET:
-        if tokens <= launch.tokens:
+        if tokens is not None and tokens <= launch.tokens:
             spent = counted(launch.tokens, "token")
             raise Invalid("budget_tokens", f"The run has spent {spent}. Set a budget above that.")
         if calls is not None and calls <= launch.calls:
@@ -147,7 +165,7 @@ def _go_on(launch: Launch, budget: Budget, *, only_retries: bool) -> None:
 
 
 def _record(member: Member, deed: str, launch: Launch | None = None) -> None:
-    if launch:
+    if launch and launch.budget_tokens:
         deed += f", with a budget of {counted(launch.budget_tokens, 'token')}"
         deed += f" and {counted(launch.budget_calls, 'call')}" if launch.budget_calls else ""
     audit.record(Topic.SETTINGS, member.user, member.project, f"{deed}.")

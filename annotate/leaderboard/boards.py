@@ -7,7 +7,7 @@ from annotate.judging.queries import Opinion, opinion_of
 from annotate.runs import samples
 from annotate.runs.bases import Basis
 from annotate.runs.models import Run, RunState
-from annotate.runs.queries import scored_runs
+from annotate.runs.queries import contenders
 from annotate.runs.withholding import Behind
 from attribution.scoring import HumanScore, RunScore, Score, score
 from attribution.scoring.calibration import Calibration
@@ -74,7 +74,7 @@ class Stored(Value):
 
 
 def measure_board(basis: Basis, split: str, progress: Progress) -> Stored:
-    runs, logs = list(scored_runs(basis.project, split)), basis.logs(split)
+    runs, logs = list(contenders(basis.project, split)), basis.logs(split)
     gold = basis.outlines(split, lambda done: progress(0.5 * done))
     empty = Board(
         against=basis.key,

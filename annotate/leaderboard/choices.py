@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
+
 from annotate.logs.queries import splits_of
 from annotate.projects.models import Project
 from annotate.refusals import Invalid
@@ -32,7 +34,8 @@ class Choice:
     """Empty for all logs."""
 
     def absent(self) -> list[AbsentRun]:
-        runs = self.basis.project.runs.order_by("pk")
+        """Without the diagnoses of chosen logs, which nobody looks for here."""
+        runs = self.basis.project.runs.filter(limited=False).order_by("pk")
         reasons = ((run, self._why_not(run)) for run in runs)
         return [AbsentRun(id=run.pk, name=run.name, reason=why) for run, why in reasons if why]
 
@@ -41,7 +44,7 @@ class Choice:
 
     def runs_by_split(self) -> dict[str, int]:
         project = self.basis.project
-        made_for = Counter(project.runs.filter(state__in=SCORED).values_list("split", flat=True))
+        made_for = Counter(_contending(project).values_list("split", flat=True))
         splits = (split for split in splits_of(project) if split)
         return {"": made_for[""]} | {split: made_for[split] + made_for[""] for split in splits}
 
@@ -55,7 +58,7 @@ class Choice:
 
 def choose(project: Project, against: str | None, split: str | None) -> Choice:
     """What is not given follows most of the runs. An empty split is given: it means all logs."""
-    runs = list(project.runs.filter(state__in=SCORED).order_by("pk"))
+    runs = list(_contending(project))
     if split is not None:
         split = known_split(project, split)
         runs = [run for run in runs if run.split in ("", split)] or runs
@@ -65,6 +68,10 @@ def choose(project: Project, against: str | None, split: str | None) -> Choice:
         filled = (split for split in made_for if basis.logs(split).exists())
         split = next(filled, made_for[0] if made_for else "")
     return Choice(basis, split)
+
+
+def _contending(project: Project) -> QuerySet[Run]:
+    return project.runs.filter(state__in=SCORED, limited=False).order_by("pk")
 
 
 def _usual_basis(project: Project, runs: list[Run]) -> Basis:

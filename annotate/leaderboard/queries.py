@@ -12,7 +12,7 @@ from annotate.leaderboard.choices import AbsentRun, Choice
 from annotate.projects.access import Needs, require
 from annotate.projects.models import Member
 from annotate.runs import reports
-from annotate.runs.queries import scored_runs
+from annotate.runs.queries import contenders
 from annotate.runs.withholding import gives_away
 
 WITHHELD = f"Its scores are withheld. {WHY}"
@@ -27,7 +27,7 @@ class Leaderboard(Board):
 
 
 def ask(choice: Choice) -> reports.Dated:
-    basis, runs = choice.basis, list(scored_runs(choice.basis.project, choice.split))
+    basis, runs = choice.basis, list(contenders(choice.basis.project, choice.split))
     inputs = reports.inputs(basis, runs, judging.version(runs))
     return reports.ask(basis.project, "leaderboard", inputs, against=basis.key, split=choice.split)
 

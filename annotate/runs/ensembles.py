@@ -21,6 +21,8 @@ def pool(project: Project, parts: Sequence[Run], *, name: str, by: Member | None
     for part in parts:
         if part.state != RunState.READY:
             raise Invalid("runs", f"The run {part.name} is not finished, so it cannot be pooled.")
+        if part.limited:
+            raise Invalid("runs", f"The run {part.name} covers chosen logs only. Leave it out.")
     sources = [source for part in parts for source in _sources(part)]
     if len(set(sources)) < len(sources):
         raise Invalid("runs", "One of these runs holds another, whose samples would count twice.")
@@ -35,6 +37,7 @@ def pool(project: Project, parts: Sequence[Run], *, name: str, by: Member | None
             against=parts[0].against,
             settings={"runs": [part.name for part in parts]},
             invented=any(part.invented for part in parts),
+            trained=any(part.trained for part in parts),
             mismatched=any(part.mismatched for part in parts),
         )
         origins.fill_in(run, [origins.of_run(part) for part in parts])

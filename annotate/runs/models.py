@@ -27,6 +27,8 @@ class RunState(models.TextChoices):
 SCORED = (RunState.READY, RunState.STOPPED)
 """A stopped run is scored on what it has, and every number of it says so."""
 
+LIMITED = "It is a diagnosis of chosen logs, so it has no score."
+
 
 class Run(models.Model):
     """One method's predictions over a project's logs, or over one split of them."""
@@ -46,6 +48,10 @@ class Run(models.Model):
     prompt_version = models.CharField(max_length=NAME_LENGTH, blank=True)
     saw_expected_answer = models.BooleanField(null=True)
     invented = models.BooleanField(default=False, help_text="A sample, and no model's result.")
+    trained = models.BooleanField(default=False, help_text="Its method learned from labels.")
+    limited = models.BooleanField(
+        default=False, help_text="A diagnosis of chosen logs, which gets no score."
+    )
 
     mismatched = models.BooleanField(default=False, help_text="Most of its logs are unknown.")
 
@@ -64,11 +70,17 @@ class Run(models.Model):
         return self.state in SCORED
 
     @property
+    def contends(self) -> bool:
+        return self.scored and not self.limited
+
+    @property
     def marks(self) -> list[str]:
         """What must be said wherever its numbers are."""
         marks = {
             "sample: invented": self.invented,
             "saw the expected answer": self.saw_expected_answer,
+            "trained in-domain": self.trained,
+            "chosen logs only": self.limited,
             "stopped early": self.state == RunState.STOPPED,
             "may be for other logs": self.mismatched,
         }

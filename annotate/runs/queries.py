@@ -7,7 +7,7 @@ from annotate.labeling import blindness
 from annotate.logs.models import Log
 from annotate.projects.models import Member, Project
 from annotate.refusals import Conflict, NotFound
-from annotate.runs.models import SCORED, Run
+from annotate.runs.models import LIMITED, SCORED, Run
 
 
 def run_of(project: Project, key: int | str) -> Run:
@@ -22,6 +22,11 @@ def scored_runs(project: Project, split: str = "") -> QuerySet[Run]:
     return project.runs.filter(state__in=SCORED, split__in={"", split}).order_by("pk")
 
 
+def contenders(project: Project, split: str = "") -> QuerySet[Run]:
+    """Without the diagnoses, which would score 0 on every log that nobody asked about."""
+    return scored_runs(project, split).filter(limited=False)
+
+
 def scored_run(member: Member, run_id: int) -> Run:
     run = run_of(member.project, run_id)
     require_scored(run)
@@ -31,6 +36,12 @@ def scored_run(member: Member, run_id: int) -> Run:
 def require_scored(run: Run) -> None:
     if not run.scored:
         raise Conflict(f"The run {run.name} is not ready to be scored.", code="not_ready")
+
+
+def require_contender(run: Run) -> None:
+    require_scored(run)
+    if run.limited:
+        raise Conflict(f"The run {run.name} cannot be used here. {LIMITED}", code="limited")
 
 
 def tells_too_much(member: Member, logs: QuerySet[Log]) -> bool:

@@ -1,7 +1,7 @@
 """Numbers that a job works out and pages only read, made again when their inputs have changed."""
 
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cache
@@ -22,6 +22,7 @@ from annotate.projects.models import Project
 from annotate.refusals import Conflict
 from annotate.runs.bases import Basis
 from annotate.runs.models import Report, Run
+from annotate.runs.queries import require_contender
 
 Maker = TypeVar("Maker", bound=Callable[..., BaseModel])
 
@@ -64,7 +65,11 @@ def maker(kind: str) -> Callable[[Maker], Maker]:
     return register
 
 
-def inputs(basis: Basis, runs: Iterable[Run], *more: object) -> object:
+def inputs(basis: Basis, runs: Sequence[Run], *more: object) -> object:
+    """Every report starts here, so none can give a total of a diagnosis."""
+    for run in runs:
+        if run.limited:
+            require_contender(run)
     return [basis.version(), [(run.pk, run.version) for run in runs], more]
 
 

@@ -27,8 +27,15 @@ class Migration(migrations.Migration):
                 ),
                 ("model_names", models.JSONField(help_text="They take a log's samples in turn.")),
                 ("planned", models.PositiveIntegerField(help_text="Samples, over all logs.")),
+                (
+                    "only",
+                    models.JSONField(default=list, help_text="The row numbers of its chosen logs."),
+                ),
                 ("estimate", models.JSONField()),
-                ("budget_tokens", models.PositiveBigIntegerField()),
+                (
+                    "budget_tokens",
+                    models.PositiveBigIntegerField(help_text="Null with no model.", null=True),
+                ),
                 ("budget_calls", models.PositiveBigIntegerField(null=True)),
                 (
                     "stop",
@@ -61,6 +68,23 @@ class Migration(migrations.Migration):
                         default=0, help_text="Under way when their worker died, so perhaps billed."
                     ),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Training",
+            fields=[
+                (
+                    "run",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="training",
+                        serialize=False,
+                        to="runs.run",
+                    ),
+                ),
+                ("logs", models.JSONField(help_text="The row numbers of those that it read.")),
+                ("weights", models.BinaryField()),
             ],
         ),
         migrations.CreateModel(

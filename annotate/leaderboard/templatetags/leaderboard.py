@@ -16,7 +16,7 @@ register = template.Library()
 @register.inclusion_tag("leaderboard/run_scores.html", takes_context=True)
 def run_scores(context: template.RequestContext, run: Run) -> dict[str, object]:
     """From the board of its own basis and split, so that the two never disagree."""
-    if not run.scored:
+    if not run.contends:
         return {}
     member = context["request"].member
     found: dict[str, object] = {

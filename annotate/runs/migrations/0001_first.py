@@ -71,6 +71,16 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "trained",
+                    models.BooleanField(default=False, help_text="Its method learned from labels."),
+                ),
+                (
+                    "limited",
+                    models.BooleanField(
+                        default=False, help_text="A diagnosis of chosen logs, which gets no score."
+                    ),
+                ),
+                (
                     "mismatched",
                     models.BooleanField(default=False, help_text="Most of its logs are unknown."),
                 ),
