@@ -45,7 +45,7 @@ class Plan:
             raise ValueError("The number of samples must be at least 1.")
         if method.needs_model and not models:
             raise ValueError(f"{method.name} needs a model, as openai:NAME or anthropic:NAME.")
-        if models and not method.needs_model:
+        if models and not method.takes_model:
             raise ValueError(f"{method.name} uses no model.")
         for (name, _), times in Counter((m.name, server_of(m)) for m in models).items():
             if times > 1:

@@ -29,7 +29,7 @@ class ModelError(Exception):
 
 
 class Failure(StrEnum):
-    """Why a reply cannot be used."""
+    """Why there is no reply that can be used."""
 
     REFUSED = "refused"
     CUT = "cut"
@@ -40,6 +40,7 @@ class Failure(StrEnum):
     TRUNCATED = "truncated"
     REJECTED = "rejected"
     NO_REPLY = "no_reply"
+    TRAINED_ON = "trained_on"
 
     def describe(self) -> str:
         return {
@@ -52,6 +53,7 @@ class Failure(StrEnum):
             Failure.TRUNCATED: "the server read only part of the prompt",
             Failure.REJECTED: "the model's server rejected this prompt, but not others",
             Failure.NO_REPLY: "the model's server failed on this prompt, but not on others",
+            Failure.TRAINED_ON: "the method was trained on this task, so it was not asked",
         }[self]
 
 

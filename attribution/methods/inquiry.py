@@ -1,5 +1,6 @@
 """What a method works with during one sample."""
 
+from copy import copy
 from typing import Any
 
 from attribution.findings import Ballot, Graph
@@ -28,8 +29,10 @@ class Inquiry:
         settings: Settings,
         model: Model | None,
         task_keys: frozenset[str] = frozenset(),
+        own_model: Model | None = None,
     ) -> None:
         self.case, self.settings, self._model = case, settings, model
+        self._own_model = own_model
         self.task_keys = task_keys
         """Only for telling whether a method was trained on this task."""
         self.ballots: list[Ballot] = []
@@ -41,12 +44,25 @@ class Inquiry:
     def steps(self) -> range:
         return range(len(self.case.steps))
 
-    def transcript(self, *prompts: Prompt[Any], unfolding: bool = False) -> Transcript:
-        """The case, fitted to the room that the longest of these prompts leaves."""
+    @property
+    def has_model(self) -> bool:
+        return self._model is not None
+
+    def with_own_model(self) -> "Inquiry":
+        """Asks the method's own model, if it has one. Notes, evidence and ballots are shared."""
+        twin = copy(self)
+        twin._model = self._own_model or self._model
+        return twin
+
+    def transcript(
+        self, *prompts: Prompt[Any], unfolding: bool = False, reserved: int = 0
+    ) -> Transcript:
+        """The case, fitted to the room that the longest prompt and `reserved` tokens leave."""
+        instructions = max(prompt.question("").estimate_tokens() for prompt in prompts)
         return Transcript(
             self.case,
             prompt_tokens=self._required_model().budget.prompt_tokens,
-            instruction_tokens=max(prompt.question("").estimate_tokens() for prompt in prompts),
+            instruction_tokens=instructions + reserved,
             note=self.note,
             unfolding=unfolding,
         )

@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import JsonValue, ValidationError
 
 from attribution.labels import PredictedStep
+from attribution.llm import Model
 from attribution.methods.estimates import Estimate
 from attribution.methods.inquiry import Inquiry
 from attribution.methods.prompts import Prompt, version_of
@@ -36,6 +37,16 @@ class Method(ABC):
     def with_weights(self, folder: Path) -> "Method":
         """A copy that uses what `train` wrote. ValueError names the file and the cause."""
         raise ValueError(f"{self.name} is not trained, so it takes no weights.")
+
+    @property
+    def takes_model(self) -> bool:
+        """Whether it uses a model that it is given. One with `own_model` may take and not need."""
+        return self.needs_model
+
+    @property
+    def own_model(self) -> Model | None:
+        """One that came with its weights. It is asked through `Inquiry.with_own_model`."""
+        return None
 
     @property
     def equipment(self) -> dict[str, JsonValue]:

@@ -38,8 +38,10 @@ def run_sample(
     settings, model = method.checked(settings), _model_for(method, model)
     case = blind(log, settings)
     work = orjson.dumps([method.name, log.id, case.digest(), sample]).decode()
-    recorded = Recorded(model, ledger, work) if model else None
-    inquiry = Inquiry(case, settings, recorded, task_keys(log))
+    given, own = (
+        Recorded(each, ledger, work) if each else None for each in (model, method.own_model)
+    )
+    inquiry = Inquiry(case, settings, given, task_keys(log), own)
     steps: tuple[PredictedStep, ...] = ()
     failure = unserved = None
     try:
@@ -52,7 +54,8 @@ def run_sample(
         failure, unserved = error.failure.value, error
     if settings.show_expected_answer and case.expected_answer is None:
         inquiry.note("The log has no expected answer to show.")
-    context = {"context_tokens": model.budget.context_tokens} if model else {}
+    named = model or method.own_model
+    context = {"context_tokens": named.budget.context_tokens} if named else {}
     prediction = Prediction(
         log=log.id,
         sample=sample,
@@ -64,12 +67,12 @@ def run_sample(
         graph=inquiry.graph,
         origin=Origin(
             method=method.name,
-            model=model.name if model else "",
+            model=named.name if named else "",
             settings=settings.model_dump(mode="json") | context | method.equipment,
             prompt_version=method.prompt_version,
             saw_expected_answer=case.expected_answer is not None,
         ),
-        usage=recorded.usage if recorded else Usage(),
+        usage=sum((each.usage for each in (given, own) if each), Usage()),
     )
     if unserved:
         raise Unserved(unserved, prediction)
@@ -77,11 +80,12 @@ def run_sample(
 
 
 def estimate_sample(method: Method, log: Log, model: Model | None, settings: Settings) -> Estimate:
-    settings = method.checked(settings)
-    return method.estimate(Inquiry(blind(log, settings), settings, _model_for(method, model)))
+    settings, model = method.checked(settings), _model_for(method, model)
+    case = blind(log, settings)
+    return method.estimate(Inquiry(case, settings, model, task_keys(log), method.own_model))
 
 
 def _model_for(method: Method, model: Model | None) -> Model | None:
     if method.needs_model and model is None:
         raise ValueError(f"{method.name} needs a model.")
-    return model if method.needs_model else None
+    return model if method.takes_model else None
