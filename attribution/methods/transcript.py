@@ -1,11 +1,13 @@
 """The one place that shows a case to a model, fitted to the room in its context.
 
 Long steps lose their middle. Where that would leave too little of each to read, a method shows
-fewer steps: `windows`, `up_to` or `spread`. Every loss is noted.
+fewer steps: `windows`, `up_to`, `around` or `spread`. Every loss is noted.
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from itertools import accumulate
+from typing import Self
 
 from attribution.llm import estimate_tokens, fence
 from attribution.methods import excerpts
@@ -20,6 +22,7 @@ TASK_SHORTENED = "The task or the answers were shortened to fit the model's cont
 AGENTS_SHORTENED = "The agents' instructions were shortened or left out to fit the model's context."
 EARLIER_LEFT_OUT = "A step was judged without the earliest steps, which did not fit the context."
 THINNED = "A range too long for the model's context was shown by evenly spaced steps only."
+RELATED_LEFT_OUT = "A step was judged without some related steps, which did not fit the context."
 
 _PART = "Only part of the log is shown. It has steps 0 to {last}."
 _FRAME_TOKENS = 100
@@ -48,15 +51,33 @@ class Transcript:
         self._limits = _limits(prompt_tokens * _MOST_CHARACTERS_A_TOKEN)
         whole = (self._cost(step, self._limits[-1]) for step in range(len(case.steps)))
         self._before = list(accumulate(whole, initial=0))
-        room = prompt_tokens - instruction_tokens - _FRAME_TOKENS
-        self._opening = self._fit_opening(max(room // 3, room - self._before[-1]))
-        self._room = room - estimate_tokens(self._opening)
-        self._fixed = prompt_tokens - self._room
+        self._prompt_tokens = prompt_tokens
+        self._share(prompt_tokens - instruction_tokens - _FRAME_TOKENS)
+
+    @property
+    def room(self) -> int:
+        """The tokens that the task and the steps have between them."""
+        return self._room + estimate_tokens(self._opening)
+
+    def leaving(self, tokens: int) -> Self:
+        """A copy that leaves this much of each prompt for other material."""
+        smaller = copy(self)
+        smaller._share(self.room - tokens)
+        return smaller
+
+    def briefing(self) -> str:
+        """What the team was told, with nothing of what it did or answered."""
+        return self._fit_opening(self.room, with_outcome=False)
+
+    def briefing_tokens(self) -> int:
+        return self._prompt_tokens - self.room + estimate_tokens(self.briefing())
 
     def show(
         self, steps: Sequence[int], question: object = None, *, focus: int | None = None
     ) -> str:
         """The task, these steps, and the few numbers of a method's question, each fenced."""
+        if focus is not None and not self._fits(steps, self._limits[0], focus):
+            focus = None
         limit = largest(self._limits, lambda limit: self._fits(steps, limit, focus))
         limits = {step: _limit_for(step, limit, focus) for step in steps}
         if any(self._lengths[step] > limits[step] + len(excerpts.GAP) for step in steps):
@@ -94,12 +115,22 @@ class Transcript:
     def up_to(self, last: int) -> range:
         """A step with as many as fit of those before it. Show it with that step as the focus."""
         first = last
-        room = self._room - min(self._cost(last, READABLE * _FOCUS), self._room // 2)
+        room = self._room_beside(last)
         while first > 0 and (room := room - self._cost(first - 1, READABLE)) >= 0:
             first -= 1
         if first > 0:
             self._note(EARLIER_LEFT_OUT)
         return range(first, last + 1)
+
+    def around(self, focus: int, related: Iterable[int]) -> list[int]:
+        """A step with as many as fit of others, which come most wanted first. In log order."""
+        steps, room = [focus], self._room_beside(focus)
+        for step in dict.fromkeys(step for step in related if step != focus):
+            if (room := room - self._cost(step, READABLE)) < 0:
+                self._note(RELATED_LEFT_OUT)
+                break
+            steps.append(step)
+        return sorted(steps)
 
     def spread(self, steps: range) -> Sequence[int]:
         """The range, or as many evenly spaced steps of it as fit, with both of its ends."""
@@ -111,6 +142,15 @@ class Transcript:
 
         self._note(THINNED)
         return spaced(largest(range(2, len(steps)), lambda n: self._fits(spaced(n), READABLE)))
+
+    def _share(self, room: int) -> None:
+        for_opening = max(room // 3, room - self._before[-1])
+        self._opening = self._fit_opening(for_opening, with_outcome=not self._unfolding)
+        self._room = room - estimate_tokens(self._opening)
+        self._fixed = self._prompt_tokens - self._room
+
+    def _room_beside(self, focus: int) -> int:
+        return self._room - min(self._cost(focus, READABLE * _FOCUS), self._room // 2)
 
     def _cut(self, steps: Sequence[int], room: int) -> list[Sequence[int]]:
         """Each part but the last has two steps or more, so that choosing one of each ends."""
@@ -137,9 +177,9 @@ class Transcript:
         heading = excerpts.heading_of(step, self._case.steps[step])
         return {**heading, **shortened(self._texts[step], limit)}
 
-    def _fit_opening(self, room: int) -> str:
+    def _fit_opening(self, room: int, *, with_outcome: bool) -> str:
         """The task comes first, and the agents' instructions have what room it leaves."""
-        task = excerpts.task_of(self._case, with_outcome=not self._unfolding)
+        task = excerpts.task_of(self._case, with_outcome=with_outcome)
         opening = self._fit("task", task, room, TASK_SHORTENED)
         agents = {each.name: each.instructions for each in self._case.agents if each.instructions}
         if not agents:
