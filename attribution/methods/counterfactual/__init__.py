@@ -1,0 +1,5 @@
+"""Blame the step whose repair saves the run."""
+
+from attribution.methods.counterfactual.replaying import Repair, Replay
+
+__all__ = ["Repair", "Replay"]
