@@ -1,12 +1,13 @@
-from typing import Any, get_args
+from typing import Any, Self, get_args
 
 from drf_spectacular.utils import extend_schema
+from pydantic import Field, JsonValue
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotate.labeling.serializers import ErrorSerializer
-from annotate.launching import catalogue, forecasts, plans, queries, services
+from annotate.launching import catalogue, forecasts, judges, plans, queries, services
 from annotate.launching.models import LARGEST_BUDGET
 from annotate.logs.queries import log_of
 from annotate.projects.access import StaffAPI
@@ -14,7 +15,7 @@ from annotate.projects.paging import PAGE, page_of, paged, rows_on_page
 from annotate.projects.serializers import Input
 from annotate.runs.models import Run
 from annotate.runs.queries import run_of
-from attribution.methods import METHODS
+from attribution.methods import METHODS, Method
 from attribution.methods.settings import View
 from attribution.values import Value
 
@@ -35,6 +36,14 @@ class RunWish(Input):
     temperature = serializers.FloatField(required=False, allow_null=True, min_value=0, max_value=2)
     view = serializers.ChoiceField(get_args(View), required=False)
     show_expected_answer = serializers.BooleanField(required=False)
+    options = serializers.DictField(required=False, help_text="As the method's offer lists them.")
+    weights = serializers.CharField(required=False, allow_blank=True, help_text="A tuned judge.")
+    only = serializers.ListField(
+        child=serializers.CharField(trim_whitespace=False),
+        required=False,
+        allow_empty=False,
+        help_text="Ids of logs. The run is then a diagnosis of those, and gets no score.",
+    )
 
     def validate_temperature(self, value: float | None) -> float | None:
         if value is not None and not 0 <= value <= 2:  # NaN passes both of the field's bounds
@@ -43,8 +52,8 @@ class RunWish(Input):
 
 
 class RunOrder(RunWish):
-    name = serializers.CharField()
-    budget_tokens = _amount()
+    name = serializers.CharField(required=False, help_text="Needed, except with `only`.")
+    budget_tokens = _amount(required=False, allow_null=True, help_text="Needed with a model.")
     budget_calls = _amount(required=False, allow_null=True)
 
 
@@ -63,10 +72,18 @@ class MethodOnOffer(Value):
     default_samples: int
     needs_model: bool
     prompt_version: str
+    options: dict[str, JsonValue] = Field(description="The JSON Schema of each, by its name.")
+
+    @classmethod
+    def of(cls, method: Method) -> Self:
+        schemas = method.options.model_json_schema()["properties"]
+        facts = {name: getattr(method, name) for name in cls.model_fields}
+        return cls(**facts | {"options": {n: schemas[n] for n in plans.own_options(method)}})
 
 
 class RunOffer(Value):
     models: list[str]
+    weights: list[str] = Field(description="The tuned judges.")
     methods: list[MethodOnOffer]
 
 
@@ -81,12 +98,13 @@ class NewRun(StaffAPI):
     @extend_schema(responses=RunOffer)
     def get(self, request: Request, slug: str) -> Response:
         """The models and methods that a run can use."""
-        methods = [MethodOnOffer.model_validate(m, from_attributes=True) for m in METHODS.values()]
-        return Response(RunOffer(models=catalogue.offered(), methods=methods).model_dump())
+        methods = [MethodOnOffer.of(method) for method in METHODS.values()]
+        offer = RunOffer(models=catalogue.offered(), weights=judges.offered(), methods=methods)
+        return Response(offer.model_dump())
 
     @extend_schema(request=RunOrder, responses=_ACCEPTED)
     def post(self, request: Request, slug: str) -> Response:
-        """Start a run, which calls paid models until it is done or reaches its budget."""
+        """Start a run. One with a model makes paid calls until it is done or reaches its budget."""
         asked = RunOrder.parse(request.data)
         order = {name: asked.pop(name) for name in asked.keys() - plans.Wish.model_fields.keys()}
         return _calls(services.start(self.member, plans.Wish(**asked), **order), 202)

@@ -1,6 +1,7 @@
 """What a run will take, worked out before anything is paid."""
 
 import random
+from collections.abc import Sequence
 from math import ceil
 
 from pydantic import Field
@@ -10,6 +11,7 @@ from annotate.launching.plans import Plan
 from annotate.logs import storage
 from annotate.logs.models import Log
 from attribution.counting import counted
+from attribution.llm import Model
 from attribution.methods import Estimate, estimate_sample
 
 LOGS_READ = 30
@@ -24,7 +26,7 @@ class Forecast(Estimate):
     logs: int
     logs_read: int = Field(description="If fewer than `logs`, the figures are scaled up.")
     samples: int = Field(description="Over all logs and models.")
-    suggested_budget_tokens: int
+    suggested_budget_tokens: int | None = Field(description="Null for a method with no model.")
     least_seconds: float | None = Field(description="What the rate limit allows, if there is one.")
     warnings: tuple[str, ...]
 
@@ -35,30 +37,31 @@ class Forecast(Estimate):
 
 def forecast(plan: Plan) -> Forecast:
     log_ids = list(plan.logs().order_by("step_count", "pk").values_list("pk", flat=True))
-    read = _spread(log_ids)
     recipe = plan.recipe
-    sums = [Estimate() for _ in recipe.models]
+    read = _spread(log_ids) if recipe.takers else []
+    models: Sequence[Model | None] = recipe.models or [None]
+    sums = [Estimate() for _ in models]
     for row in Log.objects.filter(pk__in=read):
         [log] = storage.load([row])
-        alike = {model.budget: model for model in recipe.models}
+        alike = {model and model.budget: model for model in models}
         costs = {
             budget: estimate_sample(recipe.method, log, model, recipe.settings)
             for budget, model in alike.items()
         }
-        sums = [so_far + costs[m.budget] for so_far, m in zip(sums, recipe.models, strict=True)]
-    shares = [_scaled(each * plan.samples * len(log_ids), len(read)) for each in sums]
+        sums = [so_far + costs[m and m.budget] for so_far, m in zip(sums, models, strict=True)]
+    shares = [_scaled(each * plan.samples * len(log_ids), len(read) or 1) for each in sums]
     total = sum(shares, Estimate())
     waits = [
         60 * share.calls / limit
-        for share, model in zip(shares, recipe.models, strict=True)
-        if (limit := catalogue.calls_a_minute(model.name))
+        for share, model in zip(shares, models, strict=True)
+        if model and (limit := catalogue.calls_a_minute(model.name))
     ]
     return Forecast(
         **dict(total),
         logs=len(log_ids),
-        logs_read=len(read),
+        logs_read=len(read or log_ids),
         samples=len(log_ids) * plan.samples_a_log,
-        suggested_budget_tokens=_suggested(total),
+        suggested_budget_tokens=_suggested(total) if read else None,
         least_seconds=max(waits, default=None),
         warnings=(*recipe.method.cautions(recipe.settings, plan.samples), *_on_scores(plan)),
     )
@@ -84,6 +87,8 @@ def _suggested(total: Estimate) -> int:
 
 
 def _on_scores(plan: Plan) -> list[str]:
+    if plan.only:
+        return []
     answered = plan.basis.logs(plan.split)
     if not answered.exists():
         return [f"There is nothing yet in {plan.basis.label} to score this run against."]

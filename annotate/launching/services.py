@@ -16,7 +16,8 @@ from annotate.projects.access import require_unarchived
 from annotate.projects.models import Member, Topic
 from annotate.refusals import Conflict, Invalid, NotFound
 from annotate.runs.models import Run, RunSource, RunState
-from annotate.runs.services import create_run, set_state
+from annotate.runs.services import create_run, delete, set_state
+from annotate.runs.variants import TRAINED_ON, WEIGHTS_NAME
 from attribution.counting import counted
 
 _ROWS_AT_ONCE = 1000
@@ -39,19 +40,26 @@ def start(
 ) -> Run:
     """A diagnosis of chosen logs needs no name, and a method with no model no budget."""
     plan = plans.plan_of(member.project, wish)
-    if not plan.recipe.models:
+    if not plan.recipe.takers:
         budget_tokens = budget_calls = None
     elif budget_tokens is None:
         raise Invalid("budget_tokens", "A method that asks a model needs a budget.")
     recipe, forecast = plan.recipe, forecasts.forecast(plan)
-    names = [model.name for model in recipe.models]
+    names = recipe.takers
     contexts = {model.name: model.budget.context_tokens for model in recipe.models}
-    more = {"samples": plan.samples, "logs": plan.which, "context_tokens": contexts}
+    more: dict[str, object] = {"samples": plan.samples, "logs": plan.which}
+    more |= {"context_tokens": contexts} if names else {}
+    more |= {WEIGHTS_NAME: wish.weights, **recipe.method.equipment} if wish.weights else {}
+    more |= {TRAINED_ON: plan.basis.key} if recipe.learns else {}
     with transaction.atomic():
+        own = member.project.runs.filter(source=RunSource.MADE, creator=member, name=name.strip())
+        for failed in own.filter(state=RunState.FAILED):
+            delete(failed, None)
         run = create_run(
             member.project,
             RunSource.MADE,
             name=name if name.strip() or not plan.only else _name_for(plan),
+            trained=recipe.learns or bool(wish.weights),
             limited=bool(plan.only),
             by=member,
             split=plan.split,
@@ -82,9 +90,7 @@ def start(
 def _name_for(plan: plans.Plan) -> str:
     logs = plan.logs().get().name[-60:] if len(plan.only) == 1 else counted(len(plan.only), "log")
     stem = " ".join(f"{plan.recipe.method.name} on {logs}".split())
-    taken = set(
-        plan.basis.project.runs.filter(name__startswith=stem).values_list("name", flat=True)
-    )
+    taken = {run.name for run in plan.basis.project.runs.filter(name__startswith=stem)}
     names = chain([stem], (f"{stem} ({number})" for number in count(2)))
     return next(name for name in names if name not in taken)
 
@@ -143,6 +149,7 @@ def _changing(run: Run) -> Iterator[Launch]:
 def _go_on(launch: Launch, budget: Budget, *, only_retries: bool) -> None:
     require_unarchived(launch.run.project)
     plans.recipe_of(launch.run)
+    budget = budget if launch.model_names else {}
     tokens = budget.get("budget_tokens", launch.budget_tokens)
     calls = budget.get("budget_calls", launch.budget_calls)
     # Replies that came after a stop make their samples at no cost, whatever the budget.

@@ -60,7 +60,7 @@ def stop(launch: Launch, why: Stop, trouble: str) -> None:
 
 def add(run: Run) -> None:
     shift = Shift.objects.create(run=run)
-    shift.job = enqueue("launching.shift", shift_id=shift.pk)
+    shift.job = enqueue("launching.shift" if run.model else "launching.compute", shift_id=shift.pk)
     shift.save(update_fields=["job"])
 
 

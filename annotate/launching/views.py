@@ -1,12 +1,17 @@
-from typing import Any
+import re
+from typing import Any, NamedTuple
 
 from django.core.paginator import Paginator
+from django.forms.boundfield import BoundField, BoundWidget
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from annotate.labeling.confirming import reveal_or_ask
-from annotate.launching import catalogue, forecasts, plans, queries, services
+from annotate.launching import catalogue, forecasts, judges, plans, prices, queries, services
 from annotate.launching.forms import BudgetForm, WishForm
+from annotate.launching.models import Training
+from annotate.logs.models import Log
 from annotate.logs.queries import log_of
 from annotate.projects.access import Needs, project_page
 from annotate.projects.forms import refusals_on
@@ -16,33 +21,64 @@ from annotate.runs import bases
 from annotate.runs.models import Run
 from annotate.runs.queries import run_of
 from attribution.llm import Failure
-from attribution.methods import METHODS
+from attribution.methods import METHODS, Estimate, Method
 
 _LOGS_A_PAGE = 50
 _MEANINGS = {failure.value: failure.describe() for failure in Failure}
 
 
+class _MethodRow(NamedTuple):
+    method: Method
+    radio: BoundWidget
+    options: list[BoundField]
+    cost: Estimate | None
+
+    @property
+    def tokens(self) -> int:
+        """To two figures, since it is a guide."""
+        tokens = self.cost.input_tokens + self.cost.output_tokens if self.cost else 0
+        return round(tokens, 2 - len(str(tokens)))
+
+
 @project_page(Needs.STAFF, "GET POST")
 def new_run(request: HttpRequest, member: Member) -> HttpResponse:
-    """Nothing starts until its estimate has been on the page."""
-    form = WishForm(member.project, request.POST or None)
+    """Nothing that asks a model starts until its estimate has been on the page."""
+    project, log = member.project, _chosen_log(request, member)
+    form = WishForm(project, request.POST or None, log, request.GET.get("method", ""))
     context: dict[str, Any] = {}
     if form.is_valid():
         with refusals_on(form):
-            wish = form.wish()
-            context = _estimated(request, member, wish)
-            budget = context["budget"]
-            if "start" in request.POST and not context["unseen"] and budget.is_valid():
-                name = form.cleaned_data["name"]
-                run = services.start(member, wish, name=name, **budget.cleaned_data)
-                return redirect("run-calls", member.project.slug, run.pk)
+            wish, budget = form.wish(), {}
+            if METHODS[wish.method].takes_model:
+                context = _estimated(request, member, wish)
+                agreed = not context["unseen"] and context["budget"].is_valid()
+                budget = context["budget"].cleaned_data if agreed else None
+            if "start" in request.POST and budget is not None:
+                run = services.start(member, wish, name=form.cleaned_data["name"], **budget)
+                address = reverse("run-calls", args=[project.slug, run.pk])
+                return redirect(f"{address}?onward" if log else address)
+    logs = project.logs.filter(pk=log.pk) if log else bases.logs_in(project)
+    costs = prices.of_a_middling_log(logs)
+    rows = [
+        _MethodRow(method, radio, form.options_of(method), costs.get(method.name))
+        for radio, method in zip(form["method"], METHODS.values(), strict=True)
+    ]
     context |= {
         "form": form,
-        "methods": list(zip(form["method"], METHODS.values(), strict=True)),
+        "log": log,
+        "free": [row for row in rows if not row.method.takes_model],
+        "paid": sorted((row for row in rows if row.method.takes_model), key=lambda row: row.tokens),
         "offered": catalogue.offered(),
-        "has_logs": bases.logs_in(member.project).exists(),
+        "judges": judges.offered(),
+        "has_logs": logs.exists(),
     }
     return render(request, "launching/new.html", context)
+
+
+def _chosen_log(request: HttpRequest, member: Member) -> Log | None:
+    if (key := request.GET.get("log")) is None:
+        return None
+    return log_of(member.project, int(key) if re.fullmatch("[0-9]{1,15}", key) else -1)
 
 
 def _estimated(request: HttpRequest, member: Member, wish: plans.Wish) -> dict[str, Any]:
@@ -66,16 +102,22 @@ def _estimated(request: HttpRequest, member: Member, wish: plans.Wish) -> dict[s
 def calls(request: HttpRequest, member: Member, run_id: int) -> HttpResponse:
     run = run_of(member.project, run_id)
     found = queries.calls_of(run)
+    only = run.launch.only
+    answered = found.state == "ready" and not found.failed
+    if "onward" in request.GET and len(only) == 1 and answered:
+        return redirect("diagnosis", member.project.slug, run.pk, only[0])
     budget = BudgetForm(initial=dict(found))
     if "cancel" in request.POST:
         services.cancel(member, run)
-        return redirect(request.path)
+        return redirect(request.get_full_path())
     if request.method == "POST":
         budget = BudgetForm(request.POST)
+        if not run.model:
+            budget.fields.clear()
         if budget.is_valid():
             with refusals_on(budget):
                 _go_on(request, member, run, budget.cleaned_data)
-                return redirect(request.path)
+                return redirect(request.get_full_path())
     # The heading must not say other than the figures, which were read after it.
     run.state = found.state
     page = Paginator(queries.failed_logs(run), _LOGS_A_PAGE).get_page(request.GET.get("page"))
@@ -88,8 +130,9 @@ def calls(request: HttpRequest, member: Member, run_id: int) -> HttpResponse:
         "budget": budget,
         "page": page,
         "failures": list(zip(logs, queries.failures_in(run, logs), strict=True)),
+        "learning": run.trained and not Training.objects.filter(run=run).exists(),
     }
-    return render(request, "launching/calls.html", context)
+    return render(request, f"launching/{'calls' if run.model else 'progress'}.html", context)
 
 
 def _go_on(request: HttpRequest, member: Member, run: Run, budget: dict[str, Any]) -> None:

@@ -1,6 +1,7 @@
 """One shift: making samples until none is left, the run stops, or another job needs the thread."""
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -40,12 +41,12 @@ class _Watch:
                 raise shifts.ShiftOver
 
 
-def work(shift_id: int, progress: Progress) -> None:
+def work(shift_id: int, progress: Progress, make: Callable[[Shift, Progress], None]) -> None:
     if (shift := Shift.objects.filter(pk=shift_id).first()) is None:
         return
     error = ""
     try:
-        _make_samples(shift, progress)
+        make(shift, progress)
     except shifts.ShiftOver:
         pass
     except Refusal as refusal:
@@ -63,7 +64,7 @@ def give_up(error: str, shift_id: int) -> None:
             shifts.end(shift, f"One of the run’s jobs failed. {error}", died=True)
 
 
-def _make_samples(shift: Shift, progress: Progress) -> None:
+def make_samples(shift: Shift, progress: Progress) -> None:
     watch, recipe = _Watch(shift, progress), None
     while sample := shifts.claim(shift):
         progress(0)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from annotate.jobs.running import Progress
 from annotate.judging.queries import Opinion, opinion_of
-from annotate.runs import samples
+from annotate.runs import samples, variants
 from annotate.runs.bases import Basis
 from annotate.runs.models import Run, RunState
 from annotate.runs.queries import contenders
@@ -35,6 +35,8 @@ class BoardRun(Score):
     id: int
     method: str
     model: str
+    options: tuple[str, ...]
+    """In words, those that are not its method's defaults."""
     invented: bool
     stopped_early: bool
     saw_expected_answer: bool | None
@@ -116,6 +118,7 @@ def _entry(run: Run, found: RunScore, opinion: Opinion | None) -> BoardRun:
         id=run.pk,
         method=run.method,
         model=run.model,
+        options=tuple(variants.departures(run)),
         invented=run.invented,
         stopped_early=run.state == RunState.STOPPED,
         saw_expected_answer=run.saw_expected_answer,

@@ -58,6 +58,7 @@ def _fields(row: Row) -> dict[str, Cell]:
         "marks": "; ".join(row.marks),
         "method": row.run.method if row.run else None,
         "model": row.run.model if row.run else None,
+        "options": "; ".join(row.run.options) if row.run else None,
         "logs": row.score.logs,
         "predicted": row.score.predicted,
     }

@@ -9,6 +9,7 @@ from annotate.leaderboard.columns import JUDGE, Cell
 from annotate.leaderboard.queries import Leaderboard
 from annotate.leaderboard.standings import Row, Standings
 from annotate.leaderboard.verdicts import Difference
+from annotate.runs.models import TRAINED
 from attribution.counting import counted
 
 
@@ -57,6 +58,8 @@ def notes(standings: Standings) -> Iterator[str]:
         )
     if any(run.invented for run in board.runs):
         yield "Runs marked as samples are invented. They are no model's results."
+    if any(TRAINED in run.marks for run in board.runs):
+        yield f"Runs marked as {TRAINED} learned from labels, unlike zero-shot runs."
     for run in board.absent:
         yield f"Not on this board: {run.name}. {run.reason}"
 
@@ -66,7 +69,7 @@ def _of_rows(standings: Standings) -> Iterator[str]:
         yield f"The judged scores, from 1 to 10, are a model's opinion. {COVERS}"
     undefined: dict[str, list[str]] = {}
     for row in standings.rows:
-        facts = [*row.shortfalls]
+        facts = [*(row.run.options if row.run else ()), *row.shortfalls]
         facts += [f"{c.term.name} rests on {c.rests_on}" for c in row.cells if c.rests_on]
         if standings.group == JUDGE and row.judged:
             facts.append(row.judged)

@@ -27,6 +27,7 @@ class RunState(models.TextChoices):
 SCORED = (RunState.READY, RunState.STOPPED)
 """A stopped run is scored on what it has, and every number of it says so."""
 
+TRAINED = "trained in-domain"
 LIMITED = "It is a diagnosis of chosen logs, so it has no score."
 
 
@@ -79,7 +80,7 @@ class Run(models.Model):
         marks = {
             "sample: invented": self.invented,
             "saw the expected answer": self.saw_expected_answer,
-            "trained in-domain": self.trained,
+            TRAINED: self.trained,
             "chosen logs only": self.limited,
             "stopped early": self.state == RunState.STOPPED,
             "may be for other logs": self.mismatched,

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from annotate.runs.models import Run
+from annotate.runs.variants import learned
 from attribution.labels import Origin
 from attribution.logs import NAME_LENGTH
 
@@ -27,7 +28,9 @@ def fill_in(run: Run, origins: Sequence[Origin]) -> None:
     saw = {origin.saw_expected_answer for origin in origins}
     if True in saw or (run.saw_expected_answer is None and saw == {False}):
         run.saw_expected_answer = True in saw
-    run.save(update_fields=_FIELDS)
+    told = [*origins, of_run(run)]
+    run.trained |= any(learned(origin.method, origin.settings) for origin in told)
+    run.save(update_fields=[*_FIELDS, "trained"])
 
 
 def _joined(names: Iterable[str]) -> str:

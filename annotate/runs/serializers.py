@@ -29,6 +29,8 @@ class RunRecord(Value):
     prompt_version: str
     saw_expected_answer: bool | None
     invented: bool
+    trained: bool = Field(description="Its method learned from labels.")
+    limited: bool = Field(description="A diagnosis of chosen logs, which gets no score.")
     marks: list[str] = Field(description="What must be said wherever its numbers are.")
     created_at: datetime
     check: RunCheck | None = Field(description="For a run that was brought or pooled.")

@@ -14,6 +14,7 @@ from annotate.projects.models import Member, Project, Topic
 from annotate.refusals import Conflict, Forbidden, Invalid
 from annotate.runs import bases
 from annotate.runs.models import RUN_NAME_LENGTH, Intake, Report, Run, RunSource, RunState
+from annotate.runs.variants import learned
 from attribution.formats import clean_text
 from attribution.logs import NAME_LENGTH
 
@@ -63,8 +64,9 @@ def change(run: Run, by: Member, **changes: Any) -> None:
         changes["against"] = bases.named(run.project, changes["against"]).key
     for name, value in (_described(changes) | {"version": F("version") + 1}).items():
         setattr(run, name, value)
+    run.trained |= learned(run.method, run.settings)
     try:
-        _save(run, [*changes, "version"])
+        _save(run, [*changes, "version", "trained"])
     finally:
         run.refresh_from_db()
 

@@ -11,8 +11,19 @@ from annotate.labeling.confirming import reveal_or_ask
 from annotate.projects.access import Needs, project_page
 from annotate.projects.forms import refusals_on
 from annotate.projects.models import Member
-from annotate.runs import bases, bringing, downloads, ensembles, intake, queries, samples, services
+from annotate.runs import (
+    bases,
+    bringing,
+    downloads,
+    ensembles,
+    intake,
+    queries,
+    samples,
+    services,
+    variants,
+)
 from annotate.runs.forms import PoolForm, RunForm, split_choices
+from annotate.runs.models import RunSource
 
 _PAGE = 50
 
@@ -52,6 +63,10 @@ def one_run(request: HttpRequest, member: Member, run_id: int) -> HttpResponse:
         "run": run,
         "form": form,
         "settings": run.settings and json.dumps(run.settings, ensure_ascii=False, indent=1),
+        "options": variants.options_of(run),
+        "modelless": run.source == RunSource.MADE and not run.model,
+        "trained_on": variants.trained_on(run),
+        "diagnosed": samples.logs_of(run).only("name").order_by("pk") if run.limited else (),
         "own": services.is_own(run, member),
         "basis": bases.named(member.project, run.against),
         "check": intake.check_of(run, member),

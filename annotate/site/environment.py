@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 from dataclasses import dataclass, field, replace
 from email.utils import parseaddr
 from importlib.util import find_spec
@@ -187,6 +188,26 @@ def _with_option(offer: Offer | None, word: str) -> Offer:
         raise ValueError(f"{option}= must be a whole number above 0.")
     number: dict[str, Any] = {option: int(value)}
     return replace(offer, **number)
+
+
+def weights(setting: str) -> dict[str, Path]:
+    """`NAME=FOLDER` for each tuned judge. Quotes keep a space in a folder's name."""
+    try:
+        words = shlex.split(setting)
+    except ValueError:
+        raise ImproperlyConfigured("RASHOMON_WEIGHTS has a quote that is not closed.") from None
+    folders: dict[str, Path] = {}
+    for place, word in enumerate(words, start=1):
+        name, _, folder = word.partition("=")
+        if not re.fullmatch(r"[\w.-]{1,60}", name) or not Path(folder).is_absolute():
+            cause = "Write NAME=FOLDER, with a plain name and the folder's whole path."
+        elif name in folders:
+            cause = f"{name} is named twice."
+        else:
+            folders[name] = Path(folder)
+            continue
+        raise ImproperlyConfigured(f"RASHOMON_WEIGHTS, word {place}: {cause}")
+    return folders
 
 
 def _require(given: str, *names: str) -> None:
