@@ -1,0 +1,55 @@
+"""What a rule finds, and what a built-in rule is."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from attribution.findings import Quotation
+from attribution.methods.rules.turns import Story
+
+_AROUND, _LONGEST = 80, 240
+
+
+@dataclass(frozen=True)
+class Hit:
+    step: int
+    reason: str
+    ideal_action: str
+    quotations: tuple[Quotation, ...]
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    name: str
+    summary: str
+    category: str
+    symptom: bool
+    """What it finds often follows from another fault, so it ranks after those."""
+    find: Callable[[Story], Iterable[Hit]]
+
+
+def excerpt(text: str, start: int = 0, end: int = _LONGEST) -> str:
+    """These characters, with some of the line around them."""
+    end = min(end, start + _LONGEST)
+    ahead = text[max(start - _AROUND, 0) : start]
+    behind = text[end : end + _AROUND]
+    if "\n" in ahead:
+        ahead = ahead.rpartition("\n")[2]
+    elif start > _AROUND:
+        ahead = ahead.partition(" ")[2]
+    if "\n" in behind:
+        behind = behind.partition("\n")[0]
+    elif end + _AROUND < len(text):
+        behind = behind.rpartition(" ")[0]
+    return (ahead + text[start:end] + behind).strip()
+
+
+def quote(
+    step: int | None, text: str, start: int = 0, end: int = _LONGEST
+) -> tuple[Quotation, ...]:
+    """Cut from the step's own text, so it is found there. The task, which is no step, gives none."""
+    words = excerpt(text, start, end)
+    return (Quotation(step=step, text=words, found=True),) if words and step is not None else ()
+
+
+def place(step: int | None) -> str:
+    return "the task" if step is None else f"step {step}"
