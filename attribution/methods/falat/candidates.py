@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from attribution.findings import Quotation
 from attribution.methods.inquiry import Inquiry
+from attribution.methods.quoting import quotation
 
 NONE_NOTED = "No step was noted, so evenly spaced steps were taken as the candidates."
 
@@ -22,9 +23,6 @@ Candidates = Mapping[int, Candidate]
 
 def limited(inquiry: Inquiry, noted: Candidates, most: int) -> Candidates:
     """The most suspect, so that what follows costs the same however long the log is."""
-    if not noted:
-        inquiry.note(NONE_NOTED)
-        return dict.fromkeys(spaced(inquiry.steps, most), Candidate())
     ranked = sorted(noted, key=lambda step: (-noted[step].suspicion, step))
     if left_out := tuple(sorted(ranked[most:])):
         inquiry.note(
@@ -32,6 +30,21 @@ def limited(inquiry: Inquiry, noted: Candidates, most: int) -> Candidates:
         )
         inquiry.found("candidates", left_out, "Noted, but left out as the least suspect.")
     return {step: noted[step] for step in sorted(ranked[:most])}
+
+
+def stand_ins(inquiry: Inquiry, most: int) -> Candidates:
+    """The run did fail, so a reading that notes nothing is not taken at its word."""
+    inquiry.note(NONE_NOTED)
+    return dict.fromkeys(spaced(inquiry.steps, most), Candidate())
+
+
+def quoted(inquiry: Inquiry, step: int, quote: str) -> tuple[Quotation, ...]:
+    if not quote.strip():
+        return ()
+    checked = quotation(inquiry.case, step, quote)
+    verdict = "Found in the step" if checked.found else "Not found in the step"
+    inquiry.found("quotation", (step,), f"{verdict}: {checked.text}")
+    return (checked,)
 
 
 def spaced(steps: range, most: int) -> list[int]:

@@ -7,11 +7,10 @@ from typing import Literal
 from pydantic import BaseModel, FiniteFloat
 
 from attribution.findings import Quotation, Role
-from attribution.methods.falat.candidates import Candidates, notes_on
+from attribution.methods.falat.candidates import Candidates, notes_on, quoted
 from attribution.methods.falat.desk import PACKAGE, Desk
 from attribution.methods.falat.trials import Trial
 from attribution.methods.prompts import Prompt
-from attribution.methods.quoting import quotation
 
 WITHIN = 2
 
@@ -59,7 +58,7 @@ def challenge(
             reply.reason.strip(),
             reply.ideal_action.strip(),
             inquiry.confidence(reply.confidence),
-            (quotation(inquiry.case, step, reply.quote),) if reply.quote.strip() else (),
+            quoted(inquiry, step, reply.quote),
         )
         inquiry.found("challenge", (step,), f"{ruling.describe()} {ruling.reason}".strip())
         yield step, ruling

@@ -32,7 +32,7 @@ def estimate(desk: Desk, options: FalatOptions) -> Estimate:
     likely = sure + [transcript.tokens(spaced(steps, count)) for count in shown(noted)]
     unused = max(desk.reserved - _FINDINGS_TOKENS, 0)
 
-    # Every rival may need testing, and the winner may be new to the graph.
+    # Every rival may need testing, and the graph may need joining up.
     extra = [*[trials.MOST_SHOWN] * (rivals - 1), _LINKED]
     most = shown(min(len(steps), options.candidates)) + (extra if rivals > 1 else [])
     longest = nlargest(max(most), steps, key=lambda step: transcript.tokens([step]))

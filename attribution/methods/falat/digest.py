@@ -3,18 +3,16 @@
 Ours: each window carries the overview on, so that it stays short however long the log is.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from pydantic import BaseModel, FiniteFloat
 
-from attribution.findings import Quotation
-from attribution.methods.falat.candidates import Candidate
+from attribution.methods.falat.candidates import Candidate, quoted
 from attribution.methods.falat.desk import PACKAGE, Desk
 from attribution.methods.falat.options import FalatOptions
 from attribution.methods.inquiry import Inquiry
 from attribution.methods.prompts import Prompt, StepNumber
-from attribution.methods.quoting import quotation
 
 NOT_SHOWN = "A note on a step that its window did not show, or a second on one step, was left out."
 SPLIT = "Some steps were read in smaller windows to fit the model's context."
@@ -57,12 +55,10 @@ def windows(desk: Desk, options: FalatOptions) -> list[Sequence[int]]:
     return fitted
 
 
-def read(desk: Desk, options: FalatOptions) -> dict[int, Candidate]:
+def read(desk: Desk, options: FalatOptions) -> Iterator[dict[int, Candidate]]:
+    """The noted steps of each window in turn."""
     read_window = _digest if options.hierarchy else _read_flat
-    noted: dict[int, Candidate] = {}
-    for window in windows(desk, options):
-        noted |= read_window(desk, window)
-    return noted
+    return (read_window(desk, window) for window in windows(desk, options))
 
 
 def _digest(desk: Desk, window: Sequence[int]) -> dict[int, Candidate]:
@@ -73,7 +69,7 @@ def _digest(desk: Desk, window: Sequence[int]) -> dict[int, Candidate]:
     noted = {}
     for each in _shown_once(inquiry, digest.notes, window):
         inquiry.found("note", (each.step,), each.note.strip())
-        quotations = _checked(inquiry, each.step, each.quote)
+        quotations = quoted(inquiry, each.step, each.quote)
         suspicion = inquiry.confidence(each.suspicion) or 0
         noted[each.step] = Candidate(suspicion, each.note.strip(), quotations)
     return noted
@@ -92,12 +88,3 @@ def _shown_once(inquiry: Inquiry, entries: list[_Entry], window: Sequence[int]) 
     if len(firsts) < len(entries):
         inquiry.note(NOT_SHOWN)
     return [firsts[step] for step in sorted(firsts)]
-
-
-def _checked(inquiry: Inquiry, step: int, quote: str) -> tuple[Quotation, ...]:
-    if not quote.strip():
-        return ()
-    quoted = quotation(inquiry.case, step, quote)
-    verdict = "Found in the step" if quoted.found else "Not found in the step"
-    inquiry.found("quotation", (step,), f"{verdict}: {quoted.text}")
-    return (quoted,)

@@ -3,7 +3,7 @@
 from attribution.labels import PredictedStep
 from attribution.methods.estimates import Estimate
 from attribution.methods.falat import challenge, costs, dependencies, digest, prior, trials
-from attribution.methods.falat.candidates import limited
+from attribution.methods.falat.candidates import Candidate, limited, stand_ins
 from attribution.methods.falat.desk import Desk
 from attribution.methods.falat.options import FalatOptions
 from attribution.methods.falat.pruning import prune
@@ -34,13 +34,14 @@ class Falat(Method):
         desk = Desk(inquiry, self.prompts)
         if options.prior:
             prior.write_prior(desk)
-        trace = Trace(limited(inquiry, digest.read(desk, options), options.candidates))
+        trace = Trace()
         try:
+            _read(desk, trace, options)
             kept = _narrow(desk, trace, options)
             choice = _choose(desk, trace, kept, options)
             _doubt(desk, trace, choice, options)
         finally:
-            inquiry.graph = trace.graph()
+            inquiry.graph = trace.graph() if trace.steps else None
         return trace.ranking(inquiry.case)
 
     def estimate(self, inquiry: Inquiry) -> Estimate:
@@ -48,9 +49,22 @@ class Falat(Method):
         return costs.estimate(Desk(inquiry, self.prompts), options)
 
 
+def _read(desk: Desk, trace: Trace, options: FalatOptions) -> None:
+    noted: dict[int, Candidate] = {}
+    try:
+        for window in digest.read(desk, options):
+            noted |= window
+    finally:
+        trace.candidates = limited(desk.inquiry, noted, options.candidates)
+    if not noted:
+        trace.candidates = stand_ins(desk.inquiry, options.candidates)
+
+
 def _narrow(desk: Desk, trace: Trace, options: FalatOptions) -> list[int]:
     for step in trace.candidates:
-        _link(desk, trace, step, options)
+        trace.edges += dependencies.edges_from(
+            desk, step, trace.candidates, trace.candidates, typing=options.typing
+        )
     pruning = trace.pruning = prune(trace.candidates, trace.edges)
     for step, why in sorted(pruning.dropped.items()):
         desk.inquiry.found("pruning", (step,), why)
@@ -86,11 +100,16 @@ def _doubt(desk: Desk, trace: Trace, choice: int, options: FalatOptions) -> None
     else:
         verdict = "Upheld." if blamed == choice else f"It takes the place of step {choice}."
     desk.inquiry.found("verdict", (blamed,), verdict)
-    if blamed not in trace.candidates:
-        _link(desk, trace, blamed, options)
+    _join(desk, trace, blamed, options)
 
 
-def _link(desk: Desk, trace: Trace, step: int, options: FalatOptions) -> None:
-    trace.edges += dependencies.edges_from(
-        desk, step, trace.steps, trace.candidates, typing=options.typing
-    )
+def _join(desk: Desk, trace: Trace, blamed: int, options: FalatOptions) -> None:
+    """The challenge may have brought in steps of which the graph knows nothing yet."""
+    is_new = blamed not in trace.candidates
+    later = [step for step in trace.steps if step > blamed]
+    unasked = [step for step in later if is_new or step not in trace.candidates]
+    if is_new or unasked:
+        edges = dependencies.edges_from(
+            desk, blamed, unasked, trace.candidates, typing=options.typing
+        )
+        trace.edges += [edge for edge in edges if is_new or edge.later is not None]

@@ -1,7 +1,7 @@
 """Which candidates the typed graph rules out. No model is asked."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from math import inf
 
@@ -53,16 +53,17 @@ def prune(steps: Collection[int], edges: Iterable[Edge]) -> Pruning:
     return Pruning(kept, dropped) if kept else Pruning(sorted(steps), {}, kept_all=True)
 
 
-def downstream(step: int, edges: Iterable[Edge]) -> set[int]:
-    """The steps to which usable edges pass this one's fault."""
-    reached = {step}
+def downstream(step: int, edges: Sequence[Edge]) -> set[int]:
+    """The steps to which usable edges pass this one's fault. It ends at a corrected step."""
+    reached, ends = {step}, _corrected(edges).keys() - {step}
     for edge in sorted(edges, key=lambda edge: edge.earlier):
-        if edge.kind in PASSING and edge.earlier in reached and edge.later is not None:
+        passes = edge.kind in PASSING and edge.earlier in reached and edge.earlier not in ends
+        if passes and edge.later is not None:
             reached.add(edge.later)
     return reached - {step}
 
 
-def _corrected(edges: list[Edge]) -> dict[int, str]:
+def _corrected(edges: Sequence[Edge]) -> dict[int, str]:
     return {
         edge.earlier: "The answer corrects it."
         if edge.later is None

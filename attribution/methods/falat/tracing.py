@@ -8,7 +8,7 @@ from attribution.methods.blinding import Case
 from attribution.methods.falat import trials
 from attribution.methods.falat.candidates import Candidate, Candidates
 from attribution.methods.falat.challenge import Ruling
-from attribution.methods.falat.pruning import PASSING, Pruning, downstream
+from attribution.methods.falat.pruning import Pruning, downstream
 
 _GRAVEST_FIRST = ("ROOT_CAUSE", "CONTRIBUTING", "PROPAGATION", "SYMPTOM", None)
 
@@ -64,9 +64,9 @@ class Trace:
         if self.blamed is not None and self.pruning:
             if not self.pruning.kept_all:
                 roles |= dict.fromkeys(self.pruning.kept, "CONTRIBUTING")
-            carriers = {e.earlier for e in self.edges if e.kind in PASSING and e.later is not None}
-            for step in downstream(self.blamed, self.edges) - self.pruning.dropped.keys():
-                roles[step] = "PROPAGATION" if step in carriers else "SYMPTOM"
+            reached = downstream(self.blamed, self.edges) - self.pruning.dropped.keys()
+            for step in reached:
+                roles[step] = "PROPAGATION" if downstream(step, self.edges) & reached else "SYMPTOM"
         roles |= {step: None for step, trial in self.tested.items() if trial.origin == "sound"}
         for step, ruling in self.rulings.items():
             beaten = ruling.role == "ROOT_CAUSE" and self.blamed not in (step, None)
