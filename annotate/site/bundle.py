@@ -1,14 +1,12 @@
 """Finds the templates, static files and sample study, in a wheel or in a checkout."""
 
 import hashlib
-from pathlib import Path
 
-_PACKAGE = Path(__file__).resolve().parents[1]
-_ROOT = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.parent
+from annotate import BUNDLE
 
-TEMPLATES = _ROOT / "templates"
-STATIC = _ROOT / "static"
-FIXTURES = _ROOT / "fixtures"
+TEMPLATES = BUNDLE / "templates"
+STATIC = BUNDLE / "static"
+FIXTURES = BUNDLE / "fixtures"
 
 
 def static_version() -> str:

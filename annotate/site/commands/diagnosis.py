@@ -1,66 +1,116 @@
-"""One log's predictions, for a person at a terminal."""
+"""One log's diagnosis in brief, for a person at a terminal."""
 
 import shutil
 import textwrap
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import click
 
 from annotate.site.commands.reporting import harmless
 from attribution.counting import counted
+from attribution.diagnosis import Diagnosis, diagnosis_of
+from attribution.diagnosis.blame import BlamedStep
+from attribution.diagnosis.propagation import ROLES, Propagation
+from attribution.diagnosis.voting import Poll
 from attribution.labels import Prediction
-from attribution.llm import Failure
 from attribution.logs import Log
-from attribution.pooling import PooledStep, answered, pool
 
 _WIDEST = 100
 _LABEL = 14
+_MOST = 3
+_MOST_EDGES = 8
+
+Line = tuple[str, str]
 
 
 def diagnosis(log: Log, samples: Sequence[Prediction], planned: int) -> str:
-    return "\n".join(_lines(log, samples, planned)) + "\n"
+    return "\n".join(_lines(log, diagnosis_of(log, samples, planned))) + "\n"
 
 
-def _lines(log: Log, samples: Sequence[Prediction], planned: int) -> Iterator[str]:
-    opinions, steps = len(answered(samples)), pool(samples)
-    yield f"{click.style(harmless(log.id), bold=True)}  {counted(len(log.steps), 'step')}"
-    yield _paragraph("  Task", _opening(log.task))
-    for step in steps:
+def _lines(log: Log, found: Diagnosis) -> Iterator[str]:
+    yield f"{click.style(harmless(log.id), bold=True)}  {counted(found.steps, 'step')}"
+    yield _paragraph("  Task", _opening(found.task))
+    for blame in found.blamed:
         yield ""
-        yield from _step(log, step, opinions)
-    remarks = list(_remarks(samples, planned))
-    if opinions and not steps:
-        remarks.insert(0, ("  Result", "No step was blamed."))
-    if remarks:
-        yield ""
-    yield from (_paragraph(label, text) for label, text in remarks)
+        yield _heading(blame)
+        yield from (_paragraph(f"     {label}", text) for label, text in _grounds(log, blame))
+    yield ""
+    yield from (_paragraph(f"  {label}", text) for label, text in _remarks(found))
 
 
-def _step(log: Log, step: PooledStep, opinions: int) -> Iterator[str]:
-    spoken = log.steps[step.step] if 0 <= step.step < len(log.steps) else None
-    if opinions > 1:
-        support = f"{step.votes} of {opinions} samples"
-    else:
-        support = "" if step.confidence is None else f"stated confidence {step.confidence:.0%}"
-    agent = step.agent or (spoken.agent if spoken else "")
-    facts = [_opening(agent), step.category, support, "" if spoken else "not a step of this log"]
-    title = click.style(f"{step.rank}. Step {step.step}", bold=True)
-    yield "  " + " · ".join([title, *map(harmless, filter(None, facts))])
-    if spoken and spoken.content.strip():
-        yield _paragraph("     Said", f"{spoken.agent}: {_opening(spoken.content)}")
-    yield from (_paragraph("     Why", reason) for reason in step.reasons)
-    yield from (_paragraph("     Instead", action) for action in step.ideal_actions)
+def _heading(blame: BlamedStep) -> str:
+    title = f"{blame.rank}. Step {blame.step}" if blame.rank else "No step named"
+    facts = [
+        _opening(blame.agent or blame.speaker or ""),
+        ROLES[blame.role] if blame.role else "",
+        blame.category,
+        blame.confidence.text if blame.confidence else "",
+        "not a step of this log" if blame.rank and not blame.speaker else "",
+    ]
+    return "  " + " · ".join([click.style(title, bold=True), *map(harmless, filter(None, facts))])
 
 
-def _remarks(samples: Sequence[Prediction], planned: int) -> Iterator[tuple[str, str]]:
-    for kind, count in Counter(sample.failure for sample in samples if sample.failure).items():
-        cause = Failure(kind).describe()
-        yield "  No answer", f"{count} of {counted(planned, 'sample')}: {cause}."
-    if len(samples) < planned:
-        yield "  Not made", f"{planned - len(samples)} of {planned} samples."
-    for note in dict.fromkeys(note for sample in samples for note in sample.notes):
-        yield "  Note", note
+def _grounds(log: Log, blame: BlamedStep) -> Iterator[Line]:
+    spoken = log.steps[blame.step].content if blame.speaker and blame.step is not None else ""
+    if spoken.strip() and not any(each.step == blame.step for each in blame.quotes.found):
+        yield "Said", f"{blame.speaker}: {_opening(spoken)}"
+    yield from (("Why", reason) for reason in blame.reasons)
+    quotes = [f"step {each.step}: “{_opening(each.text)}”" for each in blame.quotes.found]
+    yield from _first("Evidence", quotes, _MOST)
+    if absent := len(blame.quotes.not_found):
+        yield "Flagged", f"{counted(absent, 'quotation')} not found where cited, so no evidence."
+    yield from (("Instead", action) for action in blame.ideal_actions)
+    factors = [f"{each.weight:+.2g} {each.text or each.name}" for each in blame.factors]
+    yield from _first("Factors", factors, _MOST)
+    yield from (("Check", f"{each.title}. {each.meaning}") for each in blame.tested)
+
+
+def _remarks(found: Diagnosis) -> Iterator[Line]:
+    if found.answered and not found.blamed:
+        yield "Result", "No step was blamed."
+    shown = [work for work in found.workings if not work.failed and (work.poll or work.propagation)]
+    for work in shown[:1]:
+        if found.planned > 1:
+            yield "Sample", f"What follows is of sample {work.sample} alone."
+        yield from _travel(work.propagation) if work.propagation else ()
+        yield from _vote(work.poll) if work.poll else ()
+    yield from (("No answer", each.text) for each in found.failed)
+    if found.missing:
+        yield "Not made", f"{found.missing} of {counted(found.planned, 'sample')}."
+    yield from (("Caution", caution) for caution in found.cautions)
+    yield from (("Note", note) for note in found.notes)
+    if found.missing < found.planned:
+        yield "Cost", found.cost.text
+
+
+def _travel(graph: Propagation) -> Iterator[Line]:
+    names: dict[int | None, str] = {None: "the answer"}
+    names |= {n.step: f"step {n.step}" + f" ({n.label})" * bool(n.label) for n in graph.kept}
+    edges = [
+        f"{names[edge.earlier]} → {names[edge.later]}: {edge.label}"
+        for node in graph.kept
+        for edge in node.edges
+        if edge.carries and edge.later in names
+    ]
+    yield from _first("Travel", edges, _MOST_EDGES)
+    if graph.pruned:
+        yield "Pruned", ", ".join(f"step {node.step}" for node in graph.pruned)
+    if graph.left_out:
+        yield "Note", graph.left_out
+
+
+def _vote(poll: Poll) -> Iterator[Line]:
+    for place, ballot in enumerate(poll.ballots):
+        where = "no step" if ballot.step is None else f"step {ballot.step}"
+        weight = "not counted" if ballot.uncounted else f"{ballot.confidence:.2f}"
+        yield "" if place else "Vote", f"{_opening(ballot.voter)}: {where}, {weight}"
+    sums = [f"step {each.step} ({each.agent}) {each.total:.2f}" for each in poll.sums]
+    yield "Sums", "; ".join(sums) or "No ballot could be counted."
+
+
+def _first(label: str, texts: Sequence[str], most: int) -> Iterator[Line]:
+    more = [f"and {len(texts) - most:,} more"] * (len(texts) > most)
+    yield from (("" if n else label, text) for n, text in enumerate([*texts[:most], *more]))
 
 
 def _opening(text: str, characters: int = 160) -> str:
