@@ -13,7 +13,7 @@ from annotate.projects.access import require_unarchived
 from annotate.projects.models import Member, Topic
 from annotate.refusals import Conflict
 from annotate.runs.models import Run
-from annotate.runs.queries import require_scored
+from annotate.runs.queries import require_contender
 from attribution.counting import counted
 from attribution.llm.setbacks import Setbacks
 
@@ -23,7 +23,7 @@ def start(
 ) -> Judging:
     """It judges only what has no verdict yet, so starting again is resuming."""
     require_unarchived(run.project)
-    require_scored(run)
+    require_contender(run)
     judge = catalogue.connected(model).name
     with transaction.atomic():
         members.lock(run.project)

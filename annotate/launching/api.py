@@ -1,5 +1,7 @@
 from typing import Any, Self, get_args
 
+from django.http import FileResponse
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from pydantic import Field, JsonValue
 from rest_framework import serializers
@@ -7,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotate.labeling.serializers import ErrorSerializer
-from annotate.launching import catalogue, forecasts, judges, plans, queries, services
+from annotate.launching import catalogue, forecasts, judges, plans, queries, services, training
 from annotate.launching.models import LARGEST_BUDGET
 from annotate.logs.queries import log_of
 from annotate.projects.access import StaffAPI
@@ -88,6 +90,7 @@ class RunOffer(Value):
 
 
 _ACCEPTED = {202: queries.RunCalls, 409: ErrorSerializer}
+_ZIP: dict[Any, Any] = {(200, "application/zip"): OpenApiTypes.BINARY, 409: ErrorSerializer}
 
 
 def _calls(run: Run, status: int = 200) -> Response:
@@ -161,6 +164,20 @@ class Failures(StaffAPI):
         """The logs with a failed sample."""
         run = run_of(self.member.project, run_id)
         return paged(self, queries.failures_in(run, rows_on_page(self, queries.failed_logs(run))))
+
+
+class Weights(StaffAPI):
+    when_archived = sends_files = True
+
+    @extend_schema(responses=_ZIP)
+    def get(self, request: Request, slug: str, run_id: int) -> FileResponse:
+        """A ranker's weights. 409 if the caller could still label a log that it learned from."""
+        return training.download(self.member, run_of(self.member.project, run_id))
+
+    @extend_schema(request=None, responses=_ZIP)
+    def post(self, request: Request, slug: str, run_id: int) -> FileResponse:
+        """Download them anyway, giving up labelling and revising those logs for good."""
+        return training.download(self.member, run_of(self.member.project, run_id), confirmed=True)
 
 
 class Replies(StaffAPI):

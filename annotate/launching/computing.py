@@ -17,7 +17,7 @@ def make_samples(shift: Shift, progress: Progress) -> None:
     if not (waiting := _next(shift)):
         return
     recipe = plans.recipe_of(shift.run)
-    method = training.trained(shift.run, recipe, progress) if recipe.learns else recipe.method
+    method = training.trained(shift.run, progress) if recipe.learns else recipe.method
     while waiting:
         rows, made = list(Log.objects.filter(pk__in=waiting)), []
         for row, log in zip(rows, storage.load(rows), strict=True):

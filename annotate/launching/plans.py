@@ -13,6 +13,7 @@ from annotate.logs.queries import log_of
 from annotate.projects.models import Project
 from annotate.projects.queries import offered_categories
 from annotate.refusals import Conflict, Invalid, NotFound
+from annotate.rules.queries import switched_on
 from annotate.runs import bases
 from annotate.runs.models import Run
 from annotate.runs.services import known_split
@@ -133,8 +134,6 @@ def _settings(project: Project, method: Method, wish: Wish) -> Settings:
     if _RULES in method.options.model_fields:
         if _RULES in options:
             raise Invalid("options", "A run uses the rules that the project has switched on.")
-        from annotate.rules.queries import switched_on
-
         options[_RULES] = [rule.model_dump(mode="json") for rule in switched_on(project)]
     settings = Settings(options=options)
     if method.takes_model:

@@ -1,41 +1,102 @@
 """Training the ranker for a run, and handing its weights out."""
 
+import io
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import orjson
+from django.db.models import QuerySet
+from django.http import FileResponse
+from django.utils.text import slugify
+
 from annotate.jobs.running import Progress
+from annotate.labeling import blindness
 from annotate.launching import shifts
 from annotate.launching.models import Training
-from annotate.launching.plans import Recipe
-from annotate.runs import bases
+from annotate.logs.models import Log
+from annotate.projects import audit
+from annotate.projects.models import Member, Project, Topic
+from annotate.refusals import Conflict, NotFound
+from annotate.runs import variants
 from annotate.runs.models import Run, RunState
 from annotate.runs.services import set_state
-from attribution.methods import Method
+from attribution import logs as values
+from attribution.methods.ranker import Ranker, Weights
+from attribution.methods.ranker.stored import FILE, NAME
+from attribution.methods.weights import writing
 
 
-def trained(run: Run, recipe: Recipe, progress: Progress) -> Method:
+def trained(run: Run, progress: Progress) -> Ranker:
     """The first weights to be stored stand, so all of a run's samples come from the same."""
-    from attribution.methods.ranker import Ranker
-    from attribution.methods.ranker.training import Weights
-
     stored = Training.objects.filter(run=run).first() or _train(run, progress)
-    return Ranker(Weights.loads(bytes(stored.weights)))
+    try:
+        return Ranker(Weights.loads(bytes(stored.weights)))
+    except ValueError as error:  # after an upgrade
+        raise Conflict(f"{error} To do that, make a new run.") from None
+
+
+def taught_by(run: Run) -> QuerySet[Log]:
+    """The logs whose labels its weights could give away."""
+    read = Training.objects.filter(run=run).values_list("logs", flat=True).first()
+    if read is None:
+        raise NotFound("This run has trained no weights.")
+    return run.project.logs.filter(pk__in=read)
+
+
+def download(member: Member, run: Run, *, confirmed: bool = False) -> FileResponse:
+    """A zip of the folder that `--weights` takes. Trees remember labels, so it is a reveal."""
+    blindness.reveal(member, taught_by(run), confirmed=confirmed, what="trained weights")
+    name, packed = f"{slugify(run.name, allow_unicode=True) or 'run'}-weights", io.BytesIO()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch, NAME)
+        with writing(folder, NAME) as draft:
+            (draft / FILE).write_bytes(Training.objects.get(run=run).weights)
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+            for file in sorted(folder.iterdir()):
+                archive.write(file, f"{name}/{file.name}")
+    packed.seek(0)
+    text = f"Downloaded the weights of the run {run.name}."
+    audit.record(Topic.DOWNLOADS, member.user, member.project, text)
+    return FileResponse(packed, as_attachment=True, filename=f"{name}.zip")
 
 
 def _train(run: Run, progress: Progress) -> Training:
-    from attribution.methods.ranker.training import fit
+    from attribution.methods.ranker.training import fit  # slow to import, and only for workers
 
-    basis = bases.named(run.project, run.settings["trained_on"])
-    rows = dict(basis.logs().values_list("name", "pk"))
-    logs = [log for log in basis.each(basis.logs(), progress) if log.id in rows]
+    basis = variants.trained_on(run)
+    assert basis
+    logs = list(basis.each(basis.logs(), progress))
+    read = {log.id for log in logs}
     try:
-        weights = fit(logs, options={}, progress=lambda line: progress(0)).dumps()
+        weights = fit(
+            [*logs, *_links(run.project, read)], progress=lambda text: progress(0)
+        ).dumps()
     except ValueError as error:
-        with shifts.locked(run.pk) as launch:
-            if shifts.is_working(launch):
-                trouble = f"It could not be trained on {basis.label}. {error}"
-                set_state(launch.run, RunState.FAILED, trouble)
-                launch.run.tries.all().delete()
+        _fail(run, f"It could not be trained on {basis.label}. {error}")
         raise shifts.ShiftOver from None
+    row_ids = [pk for name, pk in run.project.logs.values_list("name", "pk") if name in read]
     with shifts.locked(run.pk) as launch:
         if launch.run.project.deleted:
             raise shifts.ShiftOver
-        learned = {"weights": weights, "logs": [rows[log.id] for log in logs]}
+        learned = {"weights": weights, "logs": row_ids}
         return Training.objects.get_or_create(run=run, defaults=learned)[0]
+
+
+def _links(project: Project, read: set[str]) -> Iterator[values.Log]:
+    """The other logs' task ids and texts, which may show that two training logs share a task."""
+    blank = (values.Step(agent="nobody", content=""),)
+    named = project.logs.filter(details__contains='"task_id":"')
+    for name, task, details in named.values_list("name", "task", "details"):
+        task_id = orjson.loads(details).get("task_id")
+        if name not in read and task_id:
+            yield values.Log(id=name, task=task, task_id=task_id, steps=blank)
+
+
+def _fail(run: Run, trouble: str) -> None:
+    """Not stopped, since that would put it on the leaderboard with a score of 0."""
+    with shifts.locked(run.pk) as launch:
+        if shifts.is_working(launch):
+            launch.run.tries.all().delete()
+            set_state(launch.run, RunState.FAILED, trouble)

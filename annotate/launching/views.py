@@ -3,12 +3,21 @@ from typing import Any, NamedTuple
 
 from django.core.paginator import Paginator
 from django.forms.boundfield import BoundField, BoundWidget
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from annotate.labeling.confirming import reveal_or_ask
-from annotate.launching import catalogue, forecasts, judges, plans, prices, queries, services
+from annotate.launching import (
+    catalogue,
+    forecasts,
+    judges,
+    plans,
+    prices,
+    queries,
+    services,
+    training,
+)
 from annotate.launching.forms import BudgetForm, WishForm
 from annotate.launching.models import Training
 from annotate.logs.models import Log
@@ -143,6 +152,13 @@ def _go_on(request: HttpRequest, member: Member, run: Run, budget: dict[str, Any
         services.retry(member, run, log_of(member.project, name) if name else None, **budget)
     else:
         raise Refusal("Choose one of the page's buttons.")
+
+
+@project_page(Needs.STAFF, "GET POST", when_archived=True)
+def weights(request: HttpRequest, member: Member, run_id: int) -> HttpResponseBase:
+    run = run_of(member.project, run_id)
+    question = reveal_or_ask(request, member, training.taught_by(run), "trained weights")
+    return question or training.download(member, run)
 
 
 @project_page(Needs.STAFF, "GET POST", when_archived=True)

@@ -22,7 +22,7 @@ from annotate.projects.models import Member, Topic, User
 from annotate.refusals import Conflict
 from annotate.runs import samples
 from annotate.runs.models import Run
-from annotate.runs.queries import require_scored
+from annotate.runs.queries import require_contender
 from annotate.runs.withholding import gives_away
 from attribution import logs as values
 from attribution.counting import counted
@@ -40,7 +40,7 @@ class Written:
 
 
 def to_label(run: Run) -> unreached.Unreached:
-    require_scored(run)
+    require_contender(run)
     chosen = unreached.unreached(run)
     if not chosen.logs.exists():
         why = "".join(f" Left out: {n:,} ({reason})." for reason, n in chosen.left_out.items())

@@ -19,7 +19,7 @@ from annotate.projects.models import Member, Topic
 from annotate.refusals import Conflict
 from annotate.runs import samples
 from annotate.runs.models import Run
-from annotate.runs.queries import require_scored
+from annotate.runs.queries import require_contender
 from attribution.counting import counted
 from attribution.pooling import disagreement, marked_by
 from attribution.values import Value
@@ -61,7 +61,7 @@ def send_to_front(by: Member, run: Run, logs: int) -> int:
     """It replaces the run's earlier picks. Fewer are sent if the samples disagree on fewer."""
     require(by, Needs.ADMIN)
     require_unarchived(run.project)
-    require_scored(run)
+    require_contender(run)
     names = _most_disputed(run)[:logs]
     chosen = run.project.logs.filter(name__in=names)
     with transaction.atomic():

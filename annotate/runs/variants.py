@@ -1,9 +1,9 @@
 """What tells two runs of one method apart. A brought run's settings may hold anything."""
 
+import json
 from collections.abc import Mapping
 from typing import NamedTuple
 
-import orjson
 from pydantic import JsonValue
 from pydantic.fields import FieldInfo
 
@@ -68,7 +68,7 @@ def _said(value: JsonValue) -> str:
     if isinstance(value, list):
         names = (each.get("name", each) if isinstance(each, dict) else each for each in value)
         return _short(", ".join(map(_said, names))) or "none"
-    return _short(value if isinstance(value, str) else orjson.dumps(value).decode())
+    return _short(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
 
 
 def _short(text: str) -> str:
