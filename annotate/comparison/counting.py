@@ -22,7 +22,7 @@ class Counted(RunComparison):
 
 
 def basis_of(run: Run, key: str | None) -> bases.Basis:
-    queries.require_scored(run)
+    queries.require_contender(run)
     return bases.named(run.project, key or run.against)
 
 

@@ -1,7 +1,6 @@
 """A log's diagnoses as a member may see them, and making one with the rules."""
 
 from dataclasses import dataclass
-from itertools import count
 
 from django.db.models import QuerySet
 from django.http import HttpResponse
@@ -91,14 +90,8 @@ def diagnoses_of(member: Member, row: Log) -> list[Listed]:
 
 def run_rules(member: Member, row: Log) -> Run:
     """A second press while the first still waits leads to the same run."""
-    stem = f"Rules on {' '.join(row.name.split())[:_NAMED]}".strip()
-    if waiting := _waiting(row).filter(method=_RULES, name__startswith=stem).first():
-        return waiting
-    taken = set(member.project.runs.filter(name__startswith=stem).values_list("name", flat=True))
-    names = (stem if number == 1 else f"{stem} ({number})" for number in count(1))
-    name = next(name for name in names if name not in taken)
-    wish = plans.Wish(method=_RULES, only=(row.pk,))
-    return services.start(member, wish, name=name, budget_tokens=1)
+    waiting = _waiting(row).filter(method=_RULES, limited=True).first()
+    return waiting or services.start(member, plans.Wish(method=_RULES, only=(row.pk,)))
 
 
 def _waiting(row: Log) -> QuerySet[Run]:

@@ -28,9 +28,9 @@ class Source:
 
     def __init__(self, log: Log) -> None:
         self.log = log
-        self._whole = blind(log, Settings())
+        self.case = blind(log, Settings())
         bare = tuple(step.model_copy(update={"model_input": None}) for step in log.steps)
-        self._without_inputs = self._whole.model_copy(update={"steps": bare})
+        self._without_inputs = self.case.model_copy(update={"steps": bare})
 
     def has(self, step: int | None) -> bool:
         return step is not None and 0 <= step < len(self.log.steps)
@@ -43,7 +43,7 @@ class Source:
         for step, text in dict.fromkeys((each.step, each.text.strip()) for each in claimed):
             if quotation(self._without_inputs, step, text).found:
                 found.append(Quoted(step=step, text=text))
-            elif quotation(self._whole, step, text).found:
+            elif quotation(self.case, step, text).found:
                 found.append(Quoted(step=step, text=text, in_input=True))
             elif text:
                 not_found.append(Quoted(step=step, text=text))

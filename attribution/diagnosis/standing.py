@@ -11,7 +11,7 @@ from attribution.findings import Check
 from attribution.labels import PredictedStep, Prediction
 from attribution.values import Value
 
-Kind = Literal["stated", "samples", "calibrated", "recovery", "vote", "rule"]
+Kind = Literal["stated", "samples", "calibrated", "recovery", "vote"]
 Standing = Literal["replayed", "verified", "imagined", "unverified"]
 
 _KINDS: dict[Kind, tuple[str, str]] = {
@@ -22,10 +22,11 @@ _KINDS: dict[Kind, tuple[str, str]] = {
         "Fitted to how often such picks were right in training. It holds only for similar logs.",
     ),
     "recovery": ("recovery rate", "The share of the tries that succeeded with the step repaired."),
-    "vote": ("share of the vote", "From the evaluators' stated confidences; no measured chance."),
-    "rule": ("rule's weight", "Fixed for the rules that hit, and no measured chance."),
+    "vote": (
+        "weight of the vote",
+        "Its voters' stated confidences, summed and divided by all the votes. No measured chance.",
+    ),
 }
-_OF_METHODS: dict[str, Kind] = {"ranker": "calibrated", "rules": "rule"}
 _STANDINGS: dict[Standing, str] = {
     "replayed": "The system was really run again with this step repaired.",
     "verified": "The method's own second reading upheld it. Nothing was run.",
@@ -108,9 +109,10 @@ def _kind(sample: Prediction, entry: PredictedStep, value: float) -> Kind:
     counts = _counts(entry.check) if entry.check else None
     if counts and math.isclose(value, counts[0] / counts[1], abs_tol=0.005):
         return "recovery"
-    if any(not ballot.uncounted and ballot.step == entry.step for ballot in sample.ballots):
+    method = sample.origin.method if sample.origin else ""
+    if method == "agentlocate" and any(not ballot.uncounted for ballot in sample.ballots):
         return "vote"
-    return _OF_METHODS.get(sample.origin.method if sample.origin else "", "stated")
+    return "calibrated" if method == "ranker" else "stated"
 
 
 def _percent(share: float) -> str:

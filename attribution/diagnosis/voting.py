@@ -7,6 +7,7 @@ from pydantic import Field
 from attribution.diagnosis.quotations import Quotes, Source
 from attribution.findings import Ballot
 from attribution.labels import Prediction
+from attribution.methods.agentlocate.vote import known_agent
 from attribution.values import Value
 
 
@@ -23,7 +24,7 @@ class CastBallot(Value):
 
 class VoteSum(Value):
     step: int
-    agent: str | None
+    agent: str
     parts: tuple[float, ...] = Field(description="Each voter's confidence.")
     total: float
     chosen: bool = Field(description="Whether the sample ranks it first.")
@@ -36,12 +37,14 @@ class Poll(Value):
 
 def poll_of(source: Source, sample: Prediction) -> Poll | None:
     ballots = [_cast(source, ballot) for ballot in sample.ballots]
-    places: dict[tuple[int, str | None], list[float]] = {}
+    places: dict[tuple[int, str], list[float]] = {}
     for each in ballots:
         if not each.uncounted and each.step is not None and each.confidence is not None:
-            places.setdefault((each.step, each.agent), []).append(each.confidence)
+            places.setdefault(_place(source, each.step, each.agent), []).append(each.confidence)
     top = sample.steps[0] if sample.steps and sample.failure is None else None
-    chosen = (top.step, top.agent or source.speaker(top.step)) if top else None
+    chosen = None
+    if top and top.step is not None and source.has(top.step):
+        chosen = _place(source, top.step, top.agent)
     sums = [
         VoteSum(
             step=step,
@@ -54,6 +57,11 @@ def poll_of(source: Source, sample: Prediction) -> Poll | None:
     ]
     sums.sort(key=lambda each: (-each.total, not each.chosen, each.step))
     return Poll(ballots=ballots, sums=sums) if ballots else None
+
+
+def _place(source: Source, step: int, agent: str | None) -> tuple[int, str]:
+    """As the vote itself tells locations apart, or else the sums would be another vote's."""
+    return step, known_agent(source.case, step, agent)
 
 
 def _cast(source: Source, ballot: Ballot) -> CastBallot:
