@@ -30,11 +30,14 @@ class Inquiry:
         model: Model | None,
         task_keys: frozenset[str] = frozenset(),
         own_model: Model | None = None,
+        log_id: str = "",
     ) -> None:
         self.case, self.settings, self._model = case, settings, model
         self._own_model = own_model
         self.task_keys = task_keys
         """Only for telling whether a method was trained on this task."""
+        self.log_id = log_id
+        """Only for telling a caller which run to replay. No model may see it."""
         self.ballots: list[Ballot] = []
         self.graph: Graph | None = None
         self.notes: list[str] = []

@@ -41,7 +41,7 @@ def run_sample(
     given, own = (
         Recorded(each, ledger, work) if each else None for each in (model, method.own_model)
     )
-    inquiry = Inquiry(case, settings, given, task_keys(log), own)
+    inquiry = Inquiry(case, settings, given, task_keys(log), own, log.id)
     steps: tuple[PredictedStep, ...] = ()
     failure = unserved = None
     try:
