@@ -3,8 +3,8 @@
 import re
 
 _REJECTED = re.compile(
-    r"\b(?:replace|swap|change|raise|correct)\b[^,;]*?\b(?:[\d.]*\d|\w+_\w+)\b"
-    r"[^,;\d]*?\b(?:with|to|for)\b"
+    r"\b(?:replace|swap)\b[^,;]*?\b(?:with|for|by)\b"
+    r"|\b(?:from|change|correct) \$?[\w.]+ to\b"
     r"|\b(?:instead of|rather than|not|never|don't|without)\b.*?(?=[,;]|\.(?:\s|$)|\bbut\b|$)"
     r"|\bstep \d+",
     re.IGNORECASE | re.DOTALL,
@@ -33,7 +33,7 @@ def tools(action: str) -> list[str]:
 
 
 def retries(action: str) -> bool:
-    return bool(re.search(r"\b(?:again|re-?tr(?:y|ied)|re-?run|repeat)", _wanted(action)))
+    return bool(re.search(r"\b(?:again\b|re-?tr[yi]|re-?run|repeat)", _wanted(action)))
 
 
 def _wanted(action: str) -> str:

@@ -41,10 +41,10 @@ class Replayer:
                 outcome: object = self._replay(repair)
         except (Exception, SystemExit) as error:
             said = f"{type(error).__name__}: {str(error)[:200]}".removesuffix(": ")
-            raise Unplayed(f"raised {said}") from error
+            raise Unplayed(f"the replay raised {said}") from error
         if isinstance(outcome, bool):
             return outcome
         # Comparing arrays gives NumPy's own bool.
         if type(outcome).__module__ == "numpy" and type(outcome).__name__ in ("bool", "bool_"):
             return bool(outcome)
-        raise Unplayed(f"returned {reprlib.repr(outcome)}, not True or False")
+        raise Unplayed(f"the replay returned {reprlib.repr(outcome)}, not True or False")
