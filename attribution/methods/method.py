@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from pydantic import JsonValue, ValidationError
+from pydantic import JsonValue
 
 from attribution.labels import PredictedStep
 from attribution.llm import Model
@@ -60,14 +60,7 @@ class Method(ABC):
 
     def checked(self, settings: Settings) -> Settings:
         """With the options' defaults filled in. ValueError names an option that is wrong."""
-        try:
-            options = self.options.model_validate(settings.options)
-        except ValidationError as failure:
-            error = failure.errors()[0]
-            option = ".".join(map(str, error["loc"]))
-            if error["type"] == "extra_forbidden":
-                raise ValueError(f"{self.name} has no option {option!r}.") from None
-            raise ValueError(f"The option {option!r} of {self.name}: {error['msg']}.") from None
+        options = self.options.checked(settings.options, self.name)
         return settings.model_copy(update={"options": options.model_dump(mode="json")})
 
     def cautions(self, settings: Settings, samples: int) -> list[str]:

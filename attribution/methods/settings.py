@@ -1,8 +1,9 @@
 """What a user may choose about a run."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Any, Literal, Self
 
-from pydantic import ConfigDict, Field, JsonValue
+from pydantic import ConfigDict, Field, JsonValue, ValidationError
 
 from attribution.values import Value
 
@@ -39,3 +40,15 @@ class Options(Value):
     """The base of a method's own options."""
 
     model_config = ConfigDict(extra="forbid")
+
+    @classmethod
+    def checked(cls, given: Mapping[str, Any], owner: str) -> Self:
+        """ValueError names the option that is wrong, and its `owner`."""
+        try:
+            return cls.model_validate(given)
+        except ValidationError as failure:
+            error = failure.errors()[0]
+            option = ".".join(map(str, error["loc"]))
+            if error["type"] == "extra_forbidden":
+                raise ValueError(f"{owner} has no option {option!r}.") from None
+            raise ValueError(f"The option {option!r} of {owner}: {error['msg']}.") from None

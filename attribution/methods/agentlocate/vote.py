@@ -23,9 +23,7 @@ def ranked(
         if not ballot.uncounted and (location := _location(case, ballot.step, ballot.agent)):
             backers.setdefault(location, []).append(opinion)
     if not backers:
-        return unverified(
-            hypothesis, "No evaluator cast a valid vote, so the judge's choice stands."
-        )
+        return unverified(hypothesis, "There was no valid vote, so the judge's choice stands.")
     judged = _location(case, hypothesis.step, hypothesis.agent) if hypothesis else None
     order = sorted(
         backers, key=lambda at: (-_weight(backers[at]), -len(backers[at]), at != judged, at)
