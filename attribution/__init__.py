@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from attribution.methods import Settings
     from attribution.recorder import Recorder
     from attribution.scoring import ScoringError, score
+    from attribution.training import train
 
 __all__ = [
     "LoadError",
@@ -28,6 +29,7 @@ __all__ = [
     "load_release",
     "measure_agreement",
     "score",
+    "train",
 ]
 
 _HOMES = {
@@ -43,6 +45,7 @@ _HOMES = {
     "load_release": "loading.load_release",
     "measure_agreement": "agreement.measure_gold",
     "score": "scoring.score",
+    "train": "training.train",
 }
 
 if not TYPE_CHECKING:  # or type checkers would accept any name

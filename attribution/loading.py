@@ -66,6 +66,12 @@ def load_logs(path: str | os.PathLike[str]) -> list[Log]:
     return list(_accepted(without_duplicates(read_logs(files, limits=Limits.from_environment()))))
 
 
+def load_gold(path: str | os.PathLike[str]) -> list[Log]:
+    """An export, or logs that carry references, as `rashomon score` reads them."""
+    files = list(_accepted(list_files([Path(path)])))
+    return list(_accepted(read_gold(files, limits=Limits.from_environment())))
+
+
 def load_predictions(path: str | os.PathLike[str]) -> list[Prediction]:
     """One run's samples. A line that cannot be read is skipped with a Python warning."""
     file = _file(Path(path))

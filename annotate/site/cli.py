@@ -27,6 +27,8 @@ _COMMANDS = {
     "release": "release",
     "convert": "convert",
     "attribute": "attribute",
+    "train": "train",
+    "plant": "plant",
     "score": "score",
     "leaderboard": "leaderboard",
 }

@@ -13,7 +13,9 @@ from attribution.llm.allowance import Allowance
 from attribution.llm.reply_file import ReplyFile
 from attribution.loading import load_logs
 from attribution.logs import Log
-from attribution.methods import METHODS, Estimate, Method, Settings
+from attribution.methods import Estimate, Method, Settings
+from attribution.methods.counterfactual import Replay
+from attribution.methods.registry import equipped
 
 Logs = str | os.PathLike[str] | Log | Iterable[Log]
 Models = str | Model | Sequence[str | Model]
@@ -36,6 +38,8 @@ def attribute(
     context_tokens: int | None = None,
     samples: int | None = None,
     settings: Settings | None = None,
+    weights: str | os.PathLike[str] | None = None,
+    replay: Replay | None = None,
     parallel: int = PARALLEL,
     calls_a_minute: float | None = None,
     budget_calls: int | None = None,
@@ -49,6 +53,7 @@ def attribute(
     `logs` may be the path of a file, folder or archive. Nothing is stored unless `replies` names
     a file; then a call that is made again resumes, and warns of the replies that it reused.
     """
+    method = equipped(method, weights, replay)
     plan = _plan(logs, method, model, base_url, context_tokens, samples, settings)
     if retry_failed and replies is None:
         raise ValueError("retry_failed needs `replies`, the file that holds the earlier run.")
@@ -81,24 +86,23 @@ def estimate(
     context_tokens: int | None = None,
     samples: int | None = None,
     settings: Settings | None = None,
+    weights: str | os.PathLike[str] | None = None,
+    replay: Replay | None = None,
 ) -> Estimate:
     """The calls and tokens that `attribute` would take. It makes no call."""
+    method = equipped(method, weights, replay)
     return _plan(logs, method, model, base_url, context_tokens, samples, settings).estimate()
 
 
 def _plan(
     logs: Logs,
-    method: str | Method,
+    method: Method,
     model: Models,
     base_url: str | None,
     context_tokens: int | None,
     samples: int | None,
     settings: Settings | None,
 ) -> Plan:
-    if isinstance(method, str):
-        if method not in METHODS:
-            raise ValueError(f"There is no method {method!r}. Choose from {', '.join(METHODS)}.")
-        method = METHODS[method]
     named = model if isinstance(model, Sequence) and not isinstance(model, str) else [model]
     models = [
         connect(each, base_url=base_url, context_tokens=context_tokens)

@@ -1,7 +1,7 @@
 """rashomon attribute"""
 
-import os
 import sys
+from io import BytesIO
 from math import isnan
 from pathlib import Path
 from typing import Any
@@ -10,16 +10,18 @@ import click
 
 from annotate.refusals import Refusal
 from annotate.site.commands import attribute_messages as say
+from annotate.site.commands import method_arguments as shared
 from annotate.site.commands.arguments import (
+    INPUT_PATH,
     log_format_option,
     mask_option,
     only_failed_option,
     paths_argument,
 )
 from annotate.site.commands.convert import logs_in
+from annotate.site.commands.delivering import deliver_file, require_room
 from annotate.site.commands.diagnosis import diagnosis
 from annotate.site.commands.reporting import harmless, report
-from annotate.site.home import home
 from attribution.batches.batch import PARALLEL, Batch
 from attribution.batches.plan import Plan
 from attribution.formats import Limits, Problem, clean_text, dump_line
@@ -27,15 +29,16 @@ from attribution.formats.sifting import Sieve
 from attribution.labels import Prediction
 from attribution.llm import connect
 from attribution.llm.allowance import Allowance
-from attribution.llm.budget import SMALLEST_CONTEXT
 from attribution.llm.reply_file import ReplyFile
 from attribution.logs import Log
 from attribution.methods import METHODS, Settings
+from attribution.methods.registry import equipped
+from attribution.methods.rules import load_rules
 
 _INTERRUPTED = 130
 
 
-@click.command("attribute")
+@click.command("attribute", epilog=shared.listing({n: m.options for n, m in METHODS.items()}))
 @paths_argument
 @click.option("--method", required=True, type=click.Choice(list(METHODS)), help="How to look.")
 @click.option(
@@ -45,28 +48,28 @@ _INTERRUPTED = 130
     metavar="PROVIDER:NAME",
     help="openai:NAME or anthropic:NAME. Repeat it for an ensemble.",
 )
-@click.option("--base-url", metavar="URL", help="Another server, such as Ollama or llama.cpp.")
+@shared.base_url_option
+@click.option("--weights", metavar="DIR", type=INPUT_PATH, help="What `rashomon train` wrote.")
+@click.option("--rules", metavar="FILE", type=INPUT_PATH, help="Your own, for the rules method.")
+@shared.options_option
+@click.option(
+    "--html",
+    metavar="FILE",
+    type=click.Path(path_type=Path, readable=False),
+    help="Also write the diagnoses as one self-contained page.",
+)
 @click.option(
     "--samples",
     type=click.IntRange(1, 1000),
     help="Tries on each log by each model. By default 3 for sampling, and 1 otherwise.",
 )
 @click.option("--temperature", type=click.FloatRange(0, 2), help="By default, the provider's.")
-@click.option(
-    "--view",
-    type=click.Choice(["full", "outputs"]),
-    default="full",
-    help="full, the default, adds the agents' instructions, inputs and tool calls.",
-)
-@click.option("--show-expected-answer", is_flag=True, help="Tell the model the right answer.")
+@shared.view_option
+@shared.expected_answer_option
 @click.option(
     "--category", "categories", multiple=True, help="Repeat it to replace MP-Bench's nine."
 )
-@click.option(
-    "--context-tokens",
-    type=click.IntRange(SMALLEST_CONTEXT, 10**8),
-    help="The model's context. By default 128,000 at its provider, and 4,096 elsewhere.",
-)
+@shared.context_option
 @click.option(
     "--timeout",
     type=click.FloatRange(0, 86_400, min_open=True),
@@ -82,12 +85,8 @@ _INTERRUPTED = 130
 @click.option(
     "--calls-a-minute", type=click.FloatRange(0, min_open=True), help="Start no more than this."
 )
-@click.option("--budget-calls", type=click.IntRange(0), help="Stop at this many new calls.")
-@click.option(
-    "--budget-tokens",
-    type=click.IntRange(0),
-    help="Stop at this many new tokens, in and out. One reply at most goes beyond it.",
-)
+@shared.budget_calls_option
+@shared.budget_tokens_option
 @click.option("--estimate", is_flag=True, help="Give the estimate, and call no model.")
 @click.option("--retry-failed", is_flag=True, help="Ask again where a stored reply is unusable.")
 @click.option("--fresh", is_flag=True, help="Discard this run's stored replies, and pay anew.")
@@ -100,6 +99,8 @@ def command(paths: tuple[Path, ...], log_format: str | None, **chosen: Any) -> N
     Prints a diagnosis on a terminal, and predictions as JSON Lines in a pipe. Replies are stored
     as they come, so the same command resumes without paying twice.
     """
+    if html := chosen["html"]:
+        _require_writable(html)
     try:
         logs, refused = _read(
             paths, log_format, Sieve(chosen["only_failed"], chosen["mask_credentials"])
@@ -113,9 +114,9 @@ def command(paths: tuple[Path, ...], log_format: str | None, **chosen: Any) -> N
         raise Refusal(harmless(str(failure))) from None
     say.estimate(plan, allowance)
     if not chosen["estimate"]:
-        replies = _replies(plan, fresh=chosen["fresh"]) if plan.method.needs_model else None
+        replies = _replies(plan, fresh=chosen["fresh"]) if plan.method.takes_model else None
         parallel, retry_failed = chosen["parallel"], chosen["retry_failed"]
-        _run(Batch(plan, allowance, replies, parallel=parallel, retry_failed=retry_failed))
+        _run(Batch(plan, allowance, replies, parallel=parallel, retry_failed=retry_failed), html)
     if refused:
         sys.exit(1)
 
@@ -136,7 +137,13 @@ def _read(paths: tuple[Path, ...], log_format: str | None, sieve: Sieve) -> tupl
 def _plan(logs: list[Log], chosen: dict[str, Any]) -> Plan:
     if chosen["temperature"] is not None and isnan(chosen["temperature"]):
         raise ValueError("The temperature must be a number from 0 to 2.")
+    method, options = equipped(chosen["method"], chosen["weights"]), chosen["options"]
+    if chosen["rules"]:
+        if method.name != "rules":
+            raise ValueError(f"--rules is for the method rules, not for {method.name}.")
+        options["custom"] = [rule.model_dump(mode="json") for rule in load_rules(chosen["rules"])]
     settings = Settings(
+        options=options,
         view=chosen["view"],
         show_expected_answer=chosen["show_expected_answer"],
         temperature=chosen["temperature"],
@@ -144,12 +151,11 @@ def _plan(logs: list[Log], chosen: dict[str, Any]) -> Plan:
     )
     server = {name: chosen[name] for name in ("base_url", "context_tokens", "timeout")}
     models = [connect(clean_text(name), **server) for name in chosen["models"]]
-    return Plan(logs, METHODS[chosen["method"]], models, settings, chosen["samples"])
+    return Plan(logs, method, models, settings, chosen["samples"])
 
 
 def _replies(plan: Plan, *, fresh: bool) -> ReplyFile:
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser() / "rashomon"
-    replies = ReplyFile((home() if os.environ.get("RASHOMON_HOME") else cache) / "replies.sqlite3")
+    replies = ReplyFile(shared.replies_path())
     works = [attempt.work for attempt in plan.tries]
     if stored := replies.count(works):
         say.stored(stored, fresh=fresh)
@@ -158,12 +164,15 @@ def _replies(plan: Plan, *, fresh: bool) -> ReplyFile:
     return replies
 
 
-def _run(batch: Batch) -> None:
+def _run(batch: Batch, html: Path | None) -> None:
     on_terminal = sys.stdout.isatty()
+    made: dict[str, list[Prediction]] = {}
     try:
         with say.progress(batch) as (watch, aside):
 
             def deliver(log: Log, samples: list[Prediction]) -> None:
+                if html:
+                    made[log.id] = samples
                 if on_terminal:
                     with aside():
                         click.echo(diagnosis(log, samples, batch.plan.samples_a_log))
@@ -176,5 +185,23 @@ def _run(batch: Batch) -> None:
         click.echo(f"Interrupted. {say.RESUME}", err=True)
         sys.exit(_INTERRUPTED)
     say.outcome(batch)
+    if html:
+        _write_page(batch.plan, made, html)
     if batch.finished < len(batch.plan.tries):
         raise Refusal(f"{harmless(batch.hindrance)} {say.RESUME}")
+
+
+def _require_writable(path: Path) -> None:
+    """Before any call is paid for."""
+    require_room(path, folder=False)
+    if str(path) in ("-", "/dev/stdout"):
+        raise Refusal("--html needs a file, since the predictions go to standard output.")
+
+
+def _write_page(plan: Plan, made: dict[str, list[Prediction]], path: Path) -> None:
+    """Logs that the run did not reach are in it too, so that it never looks complete."""
+    from annotate.diagnosis.report import html_report  # Django's templates are slow to import
+
+    page = html_report([(log, made.get(log.id, [])) for log in plan.logs], plan.samples_a_log)
+    deliver_file(BytesIO(page.encode()), path)
+    click.echo(f"Wrote {harmless(str(path))}.", err=True)

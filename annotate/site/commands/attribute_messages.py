@@ -25,6 +25,9 @@ Aside = Callable[[], AbstractContextManager[None]]
 
 
 def estimate(plan: Plan, allowance: Allowance) -> None:
+    if not plan.method.takes_model:
+        _say(f"{plan.method.name} reads {counted(len(plan.logs), 'log')}, and calls no model.")
+        return
     cost = plan.estimate()
     calls = counted(cost.calls, "call") + _most(cost.calls, cost.most_calls)
     read = counted(cost.input_tokens, "input token")
@@ -82,11 +85,12 @@ def stopping() -> None:
 
 def outcome(batch: Batch) -> None:
     spent = batch.allowance.spent
-    _say(
-        f"Samples finished: {batch.finished:,} of {len(batch.plan.tries):,}. "
-        f"New calls: {spent.calls:,}, with {spent.input_tokens:,} input and "
+    finished = f"Samples finished: {batch.finished:,} of {len(batch.plan.tries):,}."
+    calls = (
+        f" New calls: {spent.calls:,}, with {spent.input_tokens:,} input and "
         f"{spent.output_tokens:,} output tokens by the server's count."
     )
+    _say(finished + calls if batch.plan.method.takes_model else finished)
     if batch.reused and batch.replies:
         _say(
             f"Replies reused: {batch.reused:,}, from {batch.replies.path}. "
