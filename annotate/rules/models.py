@@ -2,7 +2,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from annotate.projects.models import Project
+from annotate.projects.models import Member, Project
 from attribution.methods.rules import Rule
 from attribution.methods.rules.rule import RULE_NAME_LENGTH
 
@@ -27,3 +27,16 @@ class ProjectRule(models.Model):
     @property
     def rule(self) -> Rule:
         return Rule.model_validate_json(self.definition)
+
+
+class Sighting(models.Model):
+    """Someone was shown the trial of one revision, and so may switch that revision on."""
+
+    rule = models.ForeignKey(ProjectRule, models.CASCADE, related_name="sightings", db_index=False)
+    member = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    revision = models.PositiveIntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["rule", "member", "revision"], name="one_sighting")
+        ]

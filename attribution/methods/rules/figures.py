@@ -14,73 +14,13 @@ _CLAUSE_END = re.compile(r"[.!?,;] |[\n\d]")
 _LIST_MARK = re.compile(r"[.)] ")
 _SIGNS = {"$": "usd", "€": "eur", "£": "gbp", "¥": "jpy"}
 _FILLERS = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "of",
-        "is",
-        "are",
-        "was",
-        "were",
-        "be",
-        "been",
-        "to",
-        "for",
-        "in",
-        "on",
-        "at",
-        "by",
-        "with",
-        "and",
-        "or",
-        "as",
-        "it",
-        "its",
-        "this",
-        "that",
-        "these",
-        "those",
-        "from",
-        "about",
-        "than",
-        "then",
-        "please",
-        "we",
-        "you",
-        "i",
-        "our",
-        "your",
-        "my",
-        "their",
-        "has",
-        "have",
-        "had",
-        "will",
-        "would",
-        "should",
-        "must",
-        "can",
-        "s",
-        "not",
-        "no",
-        "if",
-        "so",
-        "do",
-        "does",
-        "what",
-        "which",
-        "who",
-        "how",
-        "me",
-        "us",
-        "they",
-        "there",
-    ]
+    _WORD.findall(
+        "a an the of is are was were be been to for in on at by with and or as it its this that "
+        "these those from about than then please we you i our your my their has have had will "
+        "would should must can s not no if so do does what which who how me us they there"
+    )
 )
-_COUNTERS = frozenset(
-    ["step", "round", "attempt", "turn", "try", "line", "page", "item", "option", "part", "retry"]
-)
+_COUNTERS = frozenset(_WORD.findall("step round attempt turn try line page item option part retry"))
 
 
 class Figure(NamedTuple):

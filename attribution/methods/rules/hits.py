@@ -46,7 +46,7 @@ def excerpt(text: str, start: int = 0, end: int = _LONGEST) -> str:
 def quote(
     step: int | None, text: str, start: int = 0, end: int = _LONGEST
 ) -> tuple[Quotation, ...]:
-    """Cut from the step's own text, so it is found there. The task, which is no step, gives none."""
+    """Cut from the step's own text, so it is found there. The task is no step, and gives none."""
     words = excerpt(text, start, end)
     return (Quotation(step=step, text=words, found=True),) if words and step is not None else ()
 

@@ -63,7 +63,7 @@ class _Known:
                 self.required.setdefault(figure.value, (figure, _sentence(figure)))
 
     def meant_by(self, figure: Figure) -> Figure | None:
-        """The one value that goes by this name. A unit alone needs a likeness too, as sums have it."""
+        """The one value of this name. Sums share a unit too, so that alone needs a likeness."""
         for name in _names(figure):
             if len(values := self.labelled.get(name, {})) == 1:
                 (known,) = values.values()

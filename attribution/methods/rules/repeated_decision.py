@@ -11,22 +11,7 @@ _ALLOWED = 3
 _COUNTER = re.compile(r"\b(?:round|attempt|turn|try|retry) #?\d+")
 _WORD = re.compile(r"\w+")
 _COURTESIES = frozenset(
-    [
-        "ok",
-        "okay",
-        "yes",
-        "sure",
-        "thanks",
-        "thank",
-        "you",
-        "done",
-        "terminate",
-        "noted",
-        "understood",
-        "continue",
-        "got",
-        "it",
-    ]
+    _WORD.findall("ok okay yes sure thanks thank you done terminate noted understood got it")
 )
 
 

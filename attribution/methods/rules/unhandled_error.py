@@ -73,11 +73,12 @@ def _find(story: Story) -> Iterator[Hit]:
 
 def _outcomes(turn: Turn) -> Iterator[_Outcome]:
     step = turn.step
+    only_by_text = turn.failed and not step.failed
     for call in step.tool_calls:
         output = call.result or (step.content if turn.is_output else "")
         status = call.status or step.status
         if output or status == "error" or turn.is_output:
-            by_text = bool(error_in(output)) if call.result else turn.failed and not step.failed
+            by_text = bool(error_in(output)) if call.result else only_by_text
             yield _Outcome(call.name, turn, output, status == "error" or by_text)
     if not step.tool_calls and turn.is_output:
         yield _Outcome(step.agent, turn, step.content, turn.failed)
