@@ -1,6 +1,8 @@
 """The folder that training writes. It appears whole or not at all, and is checked when read."""
 
+import errno
 import hashlib
+import os
 import secrets
 import shutil
 from collections.abc import Iterator
@@ -45,15 +47,19 @@ def writing(output: Path, method: str) -> Iterator[Path]:
         draft.mkdir()
     except (OSError, RuntimeError) as failure:  # the latter for a loop of links
         raise _unwritable(output, failure) from None
+    filled = False
     try:
         yield draft
+        filled = True
         files = {name: _sha256(draft / name) for name in _names(draft)}
         manifest = Manifest(version=VERSION, method=method, files=files)
         (draft / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
         _require_room(target, output, method)
         _replace(target, draft)
     except OSError as failure:
-        raise _unwritable(output, failure) from failure
+        if filled or failure.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise _unwritable(output, failure) from None
+        raise
     finally:
         shutil.rmtree(draft, ignore_errors=True)
 
@@ -95,6 +101,8 @@ def _require_room(target: Path, shown: Path, method: str) -> None:
         return
     if not target.is_dir():
         raise ValueError(f"{shown}: is a file. Name a new or empty folder.")
+    if os.path.ismount(target) or target == Path.cwd():
+        raise ValueError(f"{shown}: cannot be replaced as a whole. Name a new folder inside it.")
     if not any(target.iterdir()):
         return
     try:

@@ -7,12 +7,18 @@ import numpy as np
 
 from attribution.intervals import Floats
 from attribution.methods.ranker.forest import Forest
-from attribution.methods.ranker.learners import Lists, as_forest, fit_linear, fit_softmax, grow
-from attribution.methods.ranker.scorer import FLOOR, Scorer, log_odds, picks
+from attribution.methods.ranker.learners import (
+    Lists,
+    fit_linear,
+    fit_softmax,
+    grow_blame,
+    grow_hazard,
+)
+from attribution.methods.ranker.scorer import FLOOR, Scorer, log_odds, picks, survival
 from attribution.methods.ranker.stored import FOLDS
 
 _PENALTIES = (10.0, 30.0, 100.0)
-_EVEN_BLEND = (0.5, 0.5)
+_EVEN_BLEND = (1 / 3,) * 3
 _BLEND_PULL = 10.0
 _CALIBRATION_PULL = 2.0
 
@@ -23,6 +29,22 @@ class Example:
     table: Floats
     blame: Floats
     marked: frozenset[int]
+
+
+@dataclass(frozen=True)
+class _Learned:
+    linear: Floats
+    """A column for each penalty."""
+    blame: Forest
+    hazard: Forest
+
+    def scores(self, lists: Lists) -> Floats:
+        """A column for each penalty, then one for each forest."""
+        blame, hazard = self.blame.values(lists.table), self.hazard.values(lists.table)
+        reached = np.concatenate([survival(own) for own in lists.by_log(hazard)])
+        return np.column_stack(
+            [lists.table @ self.linear, np.log(blame + FLOOR), np.log(hazard + FLOOR) + reached]
+        )
 
 
 class CrossFit:
@@ -38,43 +60,34 @@ class CrossFit:
         examples = [each for fold in inner for each in self._folds[fold]]
         lists = _lists(examples)
         # Every row is scored by learners that saw neither its fold nor the unseen one.
-        held = np.vstack([self._without(*unseen, fold).scores[fold] for fold in inner])
+        held = np.vstack(
+            [self._without(*unseen, fold).scores(_lists(self._folds[fold])) for fold in inner]
+        )
         best = min(range(len(_PENALTIES)), key=lambda column: lists.loss(held[:, column]))
-        pair = Lists(held[:, [best, -1]], lists.blame, lists.sizes)
-        blend = fit_softmax(pair, _BLEND_PULL, _EVEN_BLEND).clip(0)
-        scores = np.split(pair.table @ blend, np.cumsum(lists.sizes)[:-1])
-        slope, intercept = _calibration(examples, scores)
+        three = Lists(held[:, [best, -2, -1]], lists.blame, lists.sizes)
+        blend = fit_softmax(three, _BLEND_PULL, _EVEN_BLEND).clip(0)
+        slope, intercept = _calibration(examples, lists.by_log(three.table @ blend))
         learned = self._without(*unseen)
         return Scorer(
             linear=tuple(learned.linear[:, best] * blend[0]),
-            forest=learned.forest,
-            forest_weight=blend[1],
+            blame=learned.blame,
+            blame_weight=blend[1],
+            hazard=learned.hazard,
+            hazard_weight=blend[2],
             slope=slope,
             intercept=intercept,
         )
 
-    def _without(self, *unseen: int) -> "_Learned":
+    def _without(self, *unseen: int) -> _Learned:
         if (key := frozenset(unseen)) not in self._learned:
             seen = (each for fold in range(FOLDS) if fold not in key for each in self._folds[fold])
             lists = _lists(list(seen))
-            linear = np.column_stack([fit_linear(lists, penalty) for penalty in _PENALTIES])
-            trees = grow(lists, self._trees, self._seed)
-            tables = {fold: _lists(self._folds[fold]).table for fold in key}
-            scores = {
-                fold: np.column_stack([table @ linear, np.log(trees.predict(table) + FLOOR)])
-                for fold, table in tables.items()
-            }
-            self._learned[key] = _Learned(linear, as_forest(trees), scores)
+            self._learned[key] = _Learned(
+                np.column_stack([fit_linear(lists, penalty) for penalty in _PENALTIES]),
+                grow_blame(lists, self._trees, self._seed),
+                grow_hazard(lists, self._trees, self._seed),
+            )
         return self._learned[key]
-
-
-@dataclass(frozen=True)
-class _Learned:
-    linear: Floats
-    """A column for each penalty."""
-    forest: Forest
-    scores: dict[int, Floats]
-    """For each fold that it lacks: a column for each penalty, then one for the trees."""
 
 
 def _lists(examples: Sequence[Example]) -> Lists:

@@ -11,7 +11,8 @@ from attribution.methods.ranker.features import NAMES
 from attribution.values import Value
 
 DEPTH = 16
-MOST_TREES = 1000
+MOST_TREES = 500
+_AT_ONCE = 1000
 NODE = np.dtype([("feature", "u1"), ("threshold", "<f4"), ("right", "<u4"), ("value", "<f4")])
 """A node's left child is the next node. A leaf has no `right`, which is written as 0."""
 
@@ -38,21 +39,33 @@ class Forest(Value):
             raise ValueError("a tree has a node that is out of range")
         return self
 
-    def explain(self, table: Floats) -> tuple[float, Floats]:
-        """The value at the roots, and what each feature adds to it on each row's way down."""
+    @property
+    def root_value(self) -> float:
+        return float(self._table()["value"][list(self.roots)].mean(dtype=float))
+
+    def values(self, table: Floats) -> Floats:
+        values: Floats = self.root_value + self.added(table).sum(axis=1)
+        return values
+
+    def added(self, table: Floats) -> Floats:
+        """What each feature adds to the roots' value on each row's way down."""
+        starts = range(0, len(table), _AT_ONCE)
+        return np.vstack([self._added(table[start : start + _AT_ONCE]) for start in starts])
+
+    def _added(self, table: Floats) -> Floats:
         nodes, (rows, width) = self._table(), table.shape
-        value, right = nodes["value"].astype(float), nodes["right"].astype(np.intp)
+        feature, threshold, right, value = (nodes[name].copy() for name in NODE.names or ())
         row = np.repeat(np.arange(rows), len(self.roots))
         node = np.tile(self.roots, rows)
         added = np.zeros(rows * width)
         for _ in range(DEPTH):
             inner = right[node] > 0
             row, node = row[inner], node[inner]
-            cell = row * width + nodes["feature"][node]
-            child = np.where(table.take(cell) <= nodes["threshold"][node], node + 1, right[node])
-            added += np.bincount(cell, value[child] - value[node], len(added))
+            cell = row * width + feature[node]
+            child = np.where(table.take(cell) <= threshold[node], node + 1, right[node])
+            added += np.bincount(cell, value[child].astype(float) - value[node], len(added))
             node = child
-        return value[list(self.roots)].mean(), added.reshape(rows, width) / len(self.roots)
+        return added.reshape(rows, width) / len(self.roots)
 
     def _table(self) -> NDArray[Any]:
         return np.frombuffer(self.nodes, NODE)

@@ -1,4 +1,4 @@
-"""The two learners. Each log counts once, however long it is."""
+"""A linear model of which step in a log is to blame, and trees that judge each step alone."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from attribution.intervals import Floats
+from attribution.methods.ranker.features.series import after
 from attribution.methods.ranker.forest import DEPTH, NODE, Forest
 
-_LEAF = 3
+_LEAF = 2
 _ROWS = 10_000
 """A tree is grown on about this many steps at most, which bounds its time and size."""
 
@@ -28,6 +29,9 @@ class Lists:
     def starts(self) -> ArrayLike:
         return np.cumsum(self.sizes) - self.sizes
 
+    def by_log(self, values: Floats) -> list[Floats]:
+        return np.split(values, np.cumsum(self.sizes)[:-1])
+
     def log_chances(self, scores: Floats) -> Floats:
         """The logarithm of a softmax within each log."""
         return scores - np.repeat(np.logaddexp.reduceat(scores, self.starts), self.sizes)
@@ -37,7 +41,7 @@ class Lists:
 
 
 def fit_softmax(lists: Lists, penalty: float, prior: ArrayLike = 0) -> Floats:
-    """Newton's method on the listwise loss, with a pull towards `prior`."""
+    """Newton's method on the listwise loss, in which each log counts once, near `prior`."""
     table, width = lists.table, lists.table.shape[1]
 
     def cost(weights: Floats) -> float:
@@ -65,22 +69,36 @@ def fit_linear(lists: Lists, penalty: float) -> Floats:
     return fit_softmax(Lists(lists.table / spread, lists.blame, lists.sizes), penalty) / spread
 
 
-def grow(lists: Lists, trees: int, seed: int) -> Any:
-    """Extra trees that predict a step's share of the blame."""
-    from sklearn.ensemble import ExtraTreesRegressor
+def grow_blame(lists: Lists, trees: int, seed: int) -> Forest:
+    return as_forest(grow(lists, 1 - lists.blame, trees, seed))
 
-    thin = len(lists.table) > _ROWS
-    model = ExtraTreesRegressor(
+
+def grow_hazard(lists: Lists, trees: int, seed: int) -> Forest:
+    """People mark the first mistake, so the steps after it are not taken to be sound."""
+    later = np.concatenate([after(blame) for blame in lists.by_log(lists.blame)])
+    return as_forest(grow(lists, later, trees, seed))
+
+
+def grow(lists: Lists, innocence: Floats, trees: int, seed: int) -> Any:
+    """Extra trees. A step is an example of each side as far as it has blame and innocence."""
+    from sklearn.ensemble import ExtraTreesClassifier
+
+    sides = np.stack([innocence, lists.blame])
+    side, step = np.nonzero(sides > 0)
+    # So that long logs do not swamp short ones.
+    weights = sides[side, step] / np.sqrt(np.repeat(lists.sizes, lists.sizes)[step])
+    thin = len(step) > _ROWS
+    model = ExtraTreesClassifier(
         trees,
+        criterion="entropy",
         max_depth=DEPTH,
         min_samples_leaf=_LEAF,
-        max_features=0.3,
+        max_features="sqrt",
         bootstrap=thin,
         max_samples=_ROWS if thin else None,
         random_state=seed,
     )
-    weights = np.repeat(1 / np.sqrt(lists.sizes), lists.sizes)
-    return model.fit(lists.table, lists.blame, sample_weight=weights)
+    return model.fit(lists.table[step], side, sample_weight=weights)
 
 
 def as_forest(model: Any) -> Forest:
@@ -92,7 +110,7 @@ def as_forest(model: Any) -> Forest:
         near = tree.threshold.astype(np.float32)
         nodes["threshold"] = np.where(near > tree.threshold, np.nextafter(near, -np.inf), near)
         nodes["right"] = np.where(inner, tree.children_right + size, 0)
-        nodes["value"] = tree.value.ravel().clip(0, 1)
+        nodes["value"] = tree.value[:, 0, -1].clip(0, 1)
         roots.append(size)
         parts.append(nodes.tobytes())
         size += tree.node_count

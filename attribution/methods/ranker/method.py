@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import JsonValue
 
 from attribution.findings import Factor
@@ -71,13 +72,15 @@ class Ranker(Method):
         table = table_of(inquiry.case)
         parts = scorer.contributions(table)
         scores = parts.sum(axis=1)
+        # What is the same for every step, such as the log's size, explains no choice among them.
+        telling = np.ptp(table, axis=0) > 0
         confidences = scorer.confidences(scores)
         return [
             PredictedStep(
                 step=step,
                 agent=inquiry.case.steps[step].agent,
                 confidence=round(confidences[step], 4),
-                reason=_reason(factors := _factors(table[step], parts[step])),
+                reason=_reason(factors := _factors(table[step], parts[step], telling)),
                 factors=(*factors, _rest(scores[step], factors)),
             )
             for step in picks(scores)
@@ -96,14 +99,18 @@ class Ranker(Method):
         return weights.without[folds.pop()]
 
 
-def _factors(values: Floats, parts: Floats) -> list[Factor]:
-    order, parts = np.argsort(-parts, kind="stable"), parts.round(4)
-    raising = [each for each in order[:_RAISING] if parts[each] > 0]
-    lowering = [each for each in order[-_LOWERING:] if parts[each] < 0]
-    return [
-        Factor(name=FEATURES[each].name, text=FEATURES[each].say(values[each]), weight=parts[each])
-        for each in raising + lowering
+def _factors(values: Floats, parts: Floats, telling: NDArray[np.bool_]) -> list[Factor]:
+    factors = [
+        Factor(name=feature.name, text=feature.say(value), weight=round(weight, 4))
+        for feature, value, weight, tells in zip(FEATURES, values, parts[:-1], telling, strict=True)
+        if tells
     ]
+    amount = "less" if parts[-1] > 0 else "more"
+    earlier = f"{amount} suspicion lies before it than before the average step"
+    factors.append(Factor(name="earlier suspects", text=earlier, weight=round(parts[-1], 4)))
+    factors.sort(key=lambda factor: -factor.weight)
+    raising = [each for each in factors[:_RAISING] if each.weight > 0]
+    return raising + [each for each in factors[-_LOWERING:] if each.weight < 0]
 
 
 def _rest(score: float, shown: Sequence[Factor]) -> Factor:

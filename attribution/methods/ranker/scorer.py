@@ -7,36 +7,63 @@ from pydantic import Field
 
 from attribution.intervals import Floats
 from attribution.methods.ranker.features import NAMES
+from attribution.methods.ranker.features.series import before
 from attribution.methods.ranker.forest import Forest
 from attribution.values import Value
 
 PICKS = 5
 FLOOR = 0.005
 """Added to the trees' value before its logarithm is taken."""
+_SUREST = 0.95
 
 Bounded = Annotated[float, Field(ge=-1e9, le=1e9)]
 
 
 class Scorer(Value):
+    """A blend of three log-chances, which err in different ways on few logs."""
+
     linear: tuple[Bounded, ...] = Field(min_length=len(NAMES), max_length=len(NAMES))
-    forest: Forest
-    forest_weight: Bounded
+    blame: Forest
+    """The chance that a step is to blame."""
+    blame_weight: Bounded
+    hazard: Forest
+    """The same, given that no earlier step is."""
+    hazard_weight: Bounded
     slope: Bounded = Field(gt=0)
     intercept: Bounded
 
     def contributions(self, table: Floats) -> Floats:
-        """A row adds up to how far its step's score is above the mean of the log's steps."""
-        root, added = self.forest.explain(table)
-        # The trees' logarithm is shared out in proportion to what each feature added to them.
-        growth = added.sum(axis=1) / (root + FLOOR)
-        scale = np.divide(np.log1p(growth), growth, out=np.ones(len(table)), where=growth != 0)
-        parts = table * self.linear + added * (self.forest_weight * scale / (root + FLOOR))[:, None]
+        """A column for each feature, then one for the suspicion on earlier steps.
+
+        A row adds up to how far its step's score is above the mean of the log's steps.
+        """
+        blame, hazard = self.blame.added(table), self.hazard.added(table)
+        own = (
+            table * self.linear
+            + self.blame_weight * _in_logarithm(self.blame.root_value, blame)
+            + self.hazard_weight * _in_logarithm(self.hazard.root_value, hazard)
+        )
+        earlier = self.hazard_weight * survival(self.hazard.root_value + hazard.sum(axis=1))
+        parts = np.column_stack([own, earlier])
         centred: Floats = parts - parts.mean(axis=0)
         return centred
 
     def confidences(self, scores: Floats) -> Floats:
         """The chance that people would mark each step."""
         return np.exp(-np.logaddexp(0, -(self.slope * log_odds(scores) + self.intercept)))
+
+
+def survival(hazards: Floats) -> Floats:
+    """The log-chance that no earlier step is to blame."""
+    return before(np.log1p(-hazards.clip(0, _SUREST)))
+
+
+def _in_logarithm(root: float, added: Floats) -> Floats:
+    """The change in the trees' logarithm, shared out by what each feature added to them."""
+    growth = added.sum(axis=1) / (root + FLOOR)
+    scale = np.divide(np.log1p(growth), growth, out=np.ones(len(added)), where=growth != 0)
+    shares: Floats = added * (scale / (root + FLOOR))[:, None]
+    return shares
 
 
 def log_odds(scores: Floats) -> Floats:

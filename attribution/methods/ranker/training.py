@@ -69,9 +69,10 @@ def fit(
         raise ValueError("Training the ranker needs scikit-learn: pip install 'rashomon[learn]'")
     selection = _labelled(logs)
     # Logs without labels count here, since one may show that two others share a task.
-    groups = task_groups(logs)
-    group_of = {log.id: group for log, group in zip(logs, groups, strict=True)}
-    fold_of = _deal({group_of[log] for log in selection.keys}, chosen.seed)
+    groups = zip(logs, task_groups(logs), strict=True)
+    group_of_key = {key: group for log, group in groups for key in task_keys(log)}
+    group_of = {name: group_of_key[min(task_keys(log))] for name, log in selection.logs.items()}
+    fold_of = _deal(set(group_of.values()), chosen.seed)
 
     progress(f"Reading {counted(len(selection.keys), 'log')}")
     examples = {
@@ -92,12 +93,7 @@ def fit(
         log: picks(without[each.fold].contributions(each.table).sum(axis=1))[0]
         for log, each in examples.items()
     }
-    folds = {
-        key: fold_of[group]
-        for log, group in zip(logs, groups, strict=True)
-        if group in fold_of
-        for key in task_keys(log)
-    }
+    folds = {key: fold_of[group] for key, group in group_of_key.items() if group in fold_of}
     return Weights(
         version=features.VERSION,
         features=features.NAMES,

@@ -1,6 +1,6 @@
 """Code, tool calls, and the errors around them."""
 
-from attribution.methods.ranker.features.feature import count, flag
+from attribution.methods.ranker.features.feature import count, flag, share
 from attribution.methods.ranker.features.series import (
     after,
     before,
@@ -42,9 +42,9 @@ FEATURES = (
     ),
     flag(
         "first clean run",
-        "it is the first code or tool call that no error follows directly",
-        "it is not the first code or tool call to run without an error",
-        lambda run: first(run.code * (1 - of_next(run.error))),
+        "it is the first code or tool call with no error in it or just after",
+        "it is not the first code or tool call with no error in it or just after",
+        lambda run: first(run.code * (1 - run.error) * (1 - of_next(run.error))),
     ),
     flag("error", "it mentions an error", "it mentions no error", lambda run: run.error),
     flag(
@@ -75,4 +75,7 @@ FEATURES = (
         "errors before", "errors are mentioned in {} earlier step{s}", lambda run: before(run.error)
     ),
     count("errors after", "errors are mentioned in {} later step{s}", lambda run: after(run.error)),
+    share(
+        "code in log", "{} of the log's steps have code or a tool call", lambda run: run.code.mean()
+    ),
 )

@@ -1,9 +1,12 @@
 """Where words and values come from, and where they go."""
 
+import numpy as np
+
 from attribution.intervals import Floats
 from attribution.methods.ranker.features.feature import count, flag, share
 from attribution.methods.ranker.features.run import Run, part
 from attribution.methods.ranker.features.series import (
+    after,
     before,
     first,
     floats,
@@ -28,6 +31,28 @@ def _claims(run: Run) -> Floats:
 
 def _relevance(run: Run) -> Floats:
     return run.each(lambda passage: part(run.task, passage.words))
+
+
+def _opens_like(run: Run, steps: list[int | None]) -> Floats:
+    return floats(
+        [
+            0 if step is None else part(passage.opening, run.passages[step].opening)
+            for step, passage in zip(steps, run.passages, strict=True)
+        ]
+    )
+
+
+def _asked_again(run: Run) -> Floats:
+    again = np.zeros(run.size)
+    for step, later in enumerate(run.own_next):
+        if later and (one := run.request[step]) is not None and (other := run.request[later]):
+            again[step] = part(run.passages[other].words, run.passages[one].words)
+    return again
+
+
+def _still_to_come(run: Run) -> Floats:
+    taken_up = _taken_up(run, run.new)
+    return after(taken_up) / float(taken_up.sum() or 1)
 
 
 FEATURES = (
@@ -118,5 +143,26 @@ FEATURES = (
             0 if step is None else part(run.passages[step].words, passage.words)
             for step, passage in zip(run.request, run.passages, strict=True)
         ],
+    ),
+    share(
+        "opens as before",
+        "{} of its first words also open its speaker's previous turn",
+        lambda run: _opens_like(run, run.own_previous),
+    ),
+    share(
+        "opens as later",
+        "{} of its first words also open its speaker's next turn",
+        lambda run: _opens_like(run, run.own_next),
+    ),
+    share(
+        "asked again",
+        "the next request to its speaker repeats {} of the one that it answers",
+        _asked_again,
+    ),
+    share("still to come", "{} of the log's recurring words first appear after it", _still_to_come),
+    share(
+        "own novelty next",
+        "{} of the words of its speaker's next turn are new",
+        lambda run: run.at(run.own_next, run.novelty),
     ),
 )

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from attribution.logs import Step
 from attribution.methods.ranker.features.cues import COMMON, CUES
 
+_OPENING = 8
 _WORD = re.compile(r"\d+(?:[.,]\d+)++|\w+")
 _ERROR = re.compile(r"(?:Error|ERROR|Exception|error):|[Ee]xit ?(?:code|status):? ?[1-9]")
+_EXIT = re.compile(r"\W{0,8}(?:exit ?(?:code|status)|traceback|stdout|stderr)", re.IGNORECASE)
 _CODE = re.compile(r"```(?!(?:text|plaintext|markdown|json|csv)\b)[a-z]")
 _STRESSED = re.compile(r'\*\*([^*\n]{1,80})\*\*(?!:)|"([^"\n]{1,80})"|`([^`\n]{1,80})`')
 _LIST_NUMBER = re.compile(r"^[ #*]{0,8}\d{1,2}[.)] ", re.MULTILINE)
@@ -19,6 +21,8 @@ class Passage:
     length: int
     words: frozenset[str]
     """Without the commonest words of English."""
+    opening: frozenset[str]
+    """Its first few words, which tend to say what was done."""
     numbers: frozenset[str]
     stressed: frozenset[str]
     """The words in bold or in quotation marks."""
@@ -26,6 +30,8 @@ class Passage:
     """How many different phrases of each kind it has."""
     code: bool
     error: bool
+    printed: bool
+    """It begins as a program's output does."""
     links: int
     lines: int
 
@@ -51,12 +57,14 @@ def read(step: Step) -> Passage:
     return Passage(
         length=len(sequence),
         words=words,
+        opening=frozenset(sequence[:_OPENING]) - COMMON,
         numbers=frozenset(word for word in words if word.replace(".", "").isdecimal()),
         stressed=words & set(words_in(" ".join(each for each in stressed if each[-1] != ":"))),
         cues=cues,
         code=code or (bool(step.tool_calls) and step.kind != "tool_result"),
         # Code that handles errors has not met one.
         error=step.failed or (not code and bool(cues["error"] or _ERROR.search(text))),
+        printed=bool(_EXIT.match(step.content)),
         links=text.count("://"),
         lines=text.strip().count("\n") + 1,
     )

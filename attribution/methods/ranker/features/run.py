@@ -14,6 +14,8 @@ from attribution.methods.ranker.features.series import floats, of_previous
 
 _SUBSTANTIAL = 8
 """Fewer words only pass the turn on, or sign off."""
+_ENDING = 3
+_SHARES = 10**6
 
 
 class Run:
@@ -94,7 +96,10 @@ class Run:
     def output(self) -> Floats:
         """A tool's result, or the reply to code from a speaker that mostly gives such replies."""
         replies = of_previous(self.code) * (1 - self.code)
-        runner = (self.speaker_mean(replies) >= 0.5) & (self.speaker_total(self.code) == 0)
+        printed = self.speaker_total(self.each(lambda passage: passage.printed)) > 0
+        runner = ((self.speaker_mean(replies) >= 0.5) | printed) & (
+            self.speaker_total(self.code) == 0
+        )
         return np.maximum(self.kind("tool_result"), runner)
 
     @cached_property
@@ -136,9 +141,18 @@ class Run:
 
     @cached_property
     def answer(self) -> frozenset[str]:
-        """The final answer's values, or else those that the closing step stresses."""
-        stated = frozenset(words_in(self.case.final_answer or "")) - COMMON
-        return (stated or self.closing.numbers | self.closing.stressed) - self.task
+        """The final answer's values, or else those that the last steps of prose dwell on."""
+        if stated := frozenset(words_in(self.case.final_answer or "")) - COMMON:
+            return stated - self.task
+        prose = np.flatnonzero((self.work + self.output) * (1 - self.code) * (1 - self.error))
+        mentions: Counter[str] = Counter()
+        for passage in (self.passages[step] for step in prose[-_ENDING:]):
+            # A value among few stands out more than one in a long list.
+            for values in (passage.numbers, passage.stressed):
+                own = values - self.task - {"0"}
+                mentions.update(dict.fromkeys(own, _SHARES // (len(own) + 1)))
+        most = max(mentions.values(), default=0)
+        return frozenset(value for value, times in mentions.items() if times > 0.7 * most)
 
     def introduces(self, words: frozenset[str]) -> Floats:
         """The share of these words that first appear at each step."""

@@ -1,7 +1,14 @@
 """How a step and those after it are worded."""
 
 from attribution.methods.ranker.features.feature import Feature, count, flag
-from attribution.methods.ranker.features.series import before, first, floats, soon
+from attribution.methods.ranker.features.series import (
+    before,
+    first,
+    floats,
+    of_next,
+    of_previous,
+    soon,
+)
 
 
 def _phrases(kind: str, about: str) -> Feature:
@@ -43,4 +50,10 @@ FEATURES = (
         lambda run: before(floats(run.cue("obstacle") > 0)),
     ),
     count("links", "it has {} link{s}", lambda run: run.each(lambda passage: passage.links)),
+    flag(
+        "first obstacle next",
+        "the next step is the first reply with a phrase of being unable",
+        "the next step is not the first reply with a phrase of being unable",
+        lambda run: of_next(first(run.cue("obstacle") * of_previous(run.work))),
+    ),
 )
