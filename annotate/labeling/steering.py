@@ -29,6 +29,11 @@ def steer_logs(
 ) -> int:
     """`extra_opinions` is how many are wanted beyond the usual number, or beyond those given."""
     enough = by.project.annotators_per_log
+    if retired is False and (made := logs.filter(synthetic=True).only("name").first()):
+        raise Conflict(
+            f"{made.name} is synthetic, so it cannot join the study. Nothing was restored.",
+            code="synthetic",
+        )
     with transaction.atomic():
         log_ids = lock_logs(logs)
         for start in range(0, len(log_ids), _LOGS_A_QUERY):
@@ -108,6 +113,8 @@ def _why_not_assignable(draft: Annotation, log: Log) -> str | None:
     member = draft.member
     if not member.may_label or member.user_id is None:
         return f"{member.name} may not label at present."
+    if log.synthetic:
+        return f"{log.name} is synthetic, and only for screening."
     if log.retired:
         return f"{log.name} is retired. Restore it first."
     if draft.pk and (draft.trial or draft.state != State.DRAFT):

@@ -91,6 +91,8 @@ def _apply(request: HttpRequest, member: Member) -> None:
     if asked["everything"]:
         logs = search_logs(member.project, **cleaned(LogFilter(request.GET)))
         logs = logs.filter(with_person(request.GET.get("who", "")))
+        if asked["action"] == "restore":
+            logs = logs.filter(synthetic=False)
     else:
         ticked = [pk for pk in request.POST.getlist("log") if pk.isdecimal() and len(pk) < 19]
         logs = member.project.logs.filter(pk__in=ticked[:1000])

@@ -11,7 +11,7 @@ from annotate.logs.models import Log
 from annotate.logs.queries import log_of
 from annotate.projects.access import Needs, ProjectAPI
 from annotate.refusals import NotFound
-from annotate.screening import catalogue, keys
+from annotate.screening import catalogue, keys, planting
 from annotate.screening import serializers as shapes
 from annotate.screening.models import KeyStep, Source
 from annotate.screening.queries import keys_of
@@ -30,6 +30,17 @@ class Logs(ProjectAPI, ListAPIView[Any]):
         query = shapes.ScreeningLogQuery(data=self.request.query_params)
         query.is_valid(raise_exception=True)
         return catalogue.search(self.member.project, **query.validated_data)
+
+
+class Synthetic(ProjectAPI):
+    writing_needs = Needs.ADMIN
+
+    @extend_schema(request=None, responses=shapes.SyntheticLogs)
+    def post(self, request: Request, slug: str) -> Response:
+        """Add synthetic screening logs with their keys. Asking again adds only what is lacking."""
+        added = planting.add_logs(self.member)
+        logs = catalogue.search(self.member.project).filter(synthetic=True)
+        return Response(shapes.SyntheticLogs({"added": added, "logs": logs}).data)
 
 
 class OneKey(ProjectAPI):

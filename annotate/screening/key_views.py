@@ -15,10 +15,11 @@ from annotate.projects.access import Needs, project_page
 from annotate.projects.forms import refusals_on
 from annotate.projects.models import Member
 from annotate.refusals import Refusal
-from annotate.screening import catalogue, keys
+from annotate.screening import catalogue, keys, planting
 from annotate.screening.forms import CopyForm, KeyStepForm
 from annotate.screening.models import KeyStep
 from annotate.screening.queries import keys_of, plan_of
+from attribution.counting import counted
 
 _PAGE = 50
 
@@ -36,8 +37,18 @@ def log_list(request: HttpRequest, member: Member) -> HttpResponse:
         "logs": [(log, catalogue.has_reference(log)) for log in page],
         "keyed": keys_of(project).count(),
         "plan": plan_of(project),
+        "may_plant": member.is_admin and not project.archived and planting.lacking(project),
     }
     return render(request, "screening/logs.html", context)
+
+
+@project_page(Needs.ADMIN, "POST")
+def add_synthetic(request: HttpRequest, member: Member) -> HttpResponse:
+    if added := planting.add_logs(member):
+        messages.success(request, f"Added {counted(added, 'synthetic log')}, each with its key.")
+    else:
+        messages.info(request, "The synthetic logs are already here, with their keys.")
+    return redirect("screening-logs", member.project.slug)
 
 
 @project_page(Needs.REVIEWER, "GET POST", when_archived=True)

@@ -67,7 +67,7 @@ def copy_key(
     """Start a key from the log's references or its gold. It does not follow later votes."""
     votes = min_votes if source == Source.GOLD else None
     with _changing(by, log, retire, confirmed) as key:
-        steps = _joined(_from_gold(log, votes) if votes else _from_references(log))
+        steps = _joined(_from_gold(log, votes)) if votes else reference_steps(log)
         if key.pk and (key.source, key.min_votes, key.as_values()) == (source, votes, steps):
             return key  # a double click
         if key.pk:
@@ -81,6 +81,10 @@ def copy_key(
         key.source, key.min_votes = source, votes
         _store(by, key, steps)
     return key
+
+
+def reference_steps(log: Log) -> tuple[KeyStep, ...]:
+    return _joined(_from_references(log))
 
 
 def delete_key(by: Member, log: Log) -> None:

@@ -106,7 +106,9 @@ class Key(models.Model):
         if self.source == Source.WRITTEN:
             return "Written by a reviewer"
         votes = f" (steps with {self.min_votes} or more votes)" if self.min_votes else ""
-        return f"From the {self.source}{votes}{', then edited' if self.revision > 1 else ''}"
+        planted = self.source == Source.REFERENCE and self.log.synthetic
+        source = "planted fault of a synthetic log" if planted else self.source
+        return f"From the {source}{votes}{', then edited' if self.revision > 1 else ''}"
 
 
 class Trial(Decided):

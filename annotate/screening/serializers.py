@@ -80,10 +80,16 @@ class ScreeningLog(serializers.Serializer[Log]):
     annotations = serializers.IntegerField(source="submitted", help_text="With any, it has gold.")
     has_reference = serializers.SerializerMethodField()
     retired = serializers.BooleanField()
+    synthetic = serializers.BooleanField()
     key_origin = serializers.CharField(source="screening_key.origin", allow_null=True)
 
     def get_has_reference(self, log: Log) -> bool:
         return catalogue.has_reference(log)
+
+
+class SyntheticLogs(serializers.Serializer[Any]):
+    added = serializers.IntegerField(help_text="The logs that this request gave a key.")
+    logs = ScreeningLog(many=True, help_text="All the project's synthetic logs.")
 
 
 class StepOfKey(_Strict):

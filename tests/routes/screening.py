@@ -73,6 +73,7 @@ ROUTES = {
     "screening": route({"GET": REVIEWERS}),
     "screening-settings": route({"GET": REVIEWERS, "POST": ADMINS}, PLAN),
     "screening-logs": route({"GET": REVIEWERS}),
+    "screening-synthetic": route({"POST": ADMINS}),
     "screening-key": seeing(BOTH, {"reveal": ""}, shows=("KEY-REASON",), GET=SIGHTED),
     "candidate": of_interview(BOTH, {"action": "begin"}),
     "trial": seeing(BOTH, {"reveal": ""}, shows=BESIDE, GET=SIGHTED),
@@ -85,6 +86,7 @@ ROUTES = {
     "api-screening": route({"GET": REVIEWERS}),
     "api-screening-settings": route({"GET": REVIEWERS, "PATCH": ADMINS}, {"logs_per_trial": 3}),
     "api-screening-logs": route({"GET": REVIEWERS}),
+    "api-screening-synthetic": route({"POST": ADMINS}),
     "api-screening-key": seeing(
         {"GET": SIGHTED, "POST": REVIEWERS, "PUT": SIGHTED, "DELETE": REVIEWERS},
         {"steps": [{"step": 2, "reason": "KEY-REASON"}]},

@@ -29,9 +29,7 @@ class Tally:
             return ""
         causes = "; ".join(dict.fromkeys(str(each).rstrip(".") for each in self.lost))
         asked = len(self.outcomes) + len(self.lost)
-        return (
-            f"{len(self.lost)} of {asked} tries gave no outcome, and count neither way ({causes})."
-        )
+        return f"{len(self.lost)} of {asked} tries gave no outcome and do not count ({causes})."
 
     def check(self, *, replayed: bool, remark: str = "") -> Check:
         if not self.outcomes:
