@@ -47,9 +47,7 @@ class Log(models.Model):
     priority = models.SmallIntegerField(default=0, help_text="Higher is offered sooner.")
     extra_opinions = models.PositiveSmallIntegerField(default=0)
     retired = models.BooleanField(default=False, help_text="Neither offered nor in the gold.")
-    synthetic = models.BooleanField(
-        default=False, help_text="Made for screening. It stays retired."
-    )
+    synthetic = models.BooleanField(default=False, help_text="For screening. It stays retired.")
 
     # Either ends its authors' right to revise unasked. `gold` and `releases` set them.
     approved = models.BooleanField(default=False, help_text="A reviewer has approved all its gold.")

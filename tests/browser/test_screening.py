@@ -131,3 +131,22 @@ def test_the_pages_of_both_rounds(page_of, project):
     check_looks(candidate)
     candidate.get_by_role("link", name="See the key beside your marks").click()
     expect(candidate.get_by_text("It never checked")).to_be_visible()
+
+
+def test_ready_made_logs_reach_a_candidate_marked_as_synthetic(site, page_of, project):
+    admin, candidate = page_of("root"), page_of("cy")
+    admin.goto(f"/projects/{project}/screening/logs/")
+    press(admin, "Add synthetic logs")
+    expect(admin.get_by_text("Added 4 synthetic logs")).to_be_visible()
+    expect(admin.get_by_role("button", name="Add synthetic logs")).to_have_count(0)
+    check_looks(admin)
+
+    begin(candidate, project)
+    admin.goto(f"/projects/{project}/screening/")
+    address = admin.locator("a[href*='/candidates/']").first.get_attribute("href")
+    waiver = {"round": "interview", "reason": "Known"}
+    site.admin.post(f"{address.lstrip('/')}waivers/", json=waiver).raise_for_status()
+    candidate.goto(f"/projects/{project}/")
+    press(candidate, "Start the trial")
+    expect(candidate.get_by_text("This log is synthetic")).to_be_visible()
+    check_looks(candidate)

@@ -8,8 +8,6 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="log",
             name="synthetic",
-            field=models.BooleanField(
-                default=False, help_text="Made for screening. It stays retired."
-            ),
+            field=models.BooleanField(default=False, help_text="For screening. It stays retired."),
         ),
     ]

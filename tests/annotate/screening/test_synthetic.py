@@ -1,4 +1,5 @@
 import pytest
+from django.urls import reverse
 
 from annotate.logs import storage
 from annotate.runs import bases
@@ -42,7 +43,8 @@ def test_a_candidate_is_told_that_it_is_synthetic_and_nothing_of_the_key(study, 
     cast.clear_round_one(study, study.newcomer)
     trial, drafts = cast.start_trial(study.newcomer)
     key = Key.objects.get(log__name=names[0]).as_values()[0]
-    page = study.newcomer.pages.get(f"/projects/{study.project.slug}{drafts[0]}").text
+    address = reverse("workspace", args=[study.project.slug, drafts[0].split("/")[2]])
+    page = study.newcomer.pages.get(address).text
     assert "This log is synthetic" in page
     assert names[0] in page
     assert "planted-" not in page
