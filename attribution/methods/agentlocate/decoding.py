@@ -112,11 +112,11 @@ class _Writer:
     def _scores(self) -> Any:
         result = self._network.module(
             input_ids=self._network.tensor(self._unread),
-            past_key_values=self._cache,
+            cache=self._cache,
             use_cache=True,
             logits_to_keep=1,
         )
-        self._unread, self._cache = [], result.past_key_values
+        self._unread, self._cache = [], result.cache
         return result.logits[0, -1].float()
 
     def _draw(self, scores: Any) -> int:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from huggingface_hub import hf_hub_download
 from peft import PeftModel
 from transformers import AutoModelForCausalLM, AutoTokenizer
 from transformers.utils import logging
@@ -22,9 +23,10 @@ class Network:
         self.lock = threading.Lock()
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
         halved = self.device == "cuda" and torch.cuda.is_bf16_supported()
-        source = {"revision": revision, "trust_remote_code": False}
         logging.disable_progress_bar()
         try:
+            self.revision = _revision(self.base, revision)
+            source = {"revision": self.revision, "trust_remote_code": False}
             self._tokenizer = AutoTokenizer.from_pretrained(self.base, **source)
             self.module = AutoModelForCausalLM.from_pretrained(
                 self.base,
@@ -40,16 +42,11 @@ class Network:
         if not self._tokenizer.chat_template:
             raise ValueError(f"{base} has no chat template. Choose an instruction-tuned model.")
         self.module.to(self.device).eval()
-        self.revision: str | None = getattr(self.module.config, "_commit_hash", None)
         self.longest: int | None = getattr(self.module.config, "max_position_embeddings", None)
 
     @property
     def name(self) -> str:
-        """Changes with the base's weights: by the hub's commit, or a folder's files."""
-        files = [] if self.revision else sorted(Path(self.base).glob("*.safetensors"))
-        state = [self.base, self.revision, *(each.stat().st_mtime_ns for each in files)]
-        digest = hashlib.sha256(str(state).encode()).hexdigest()
-        return f"local:{Path(self.base).name}@{digest[:12]}"
+        return f"local:{Path(self.base).name}@{self.revision[:12]}"
 
     def prompt(self, question: Question[Any]) -> list[int]:
         """The one way from a question to tokens, in training and in use."""
@@ -78,3 +75,16 @@ class Network:
 
     def tensor(self, tokens: list[int]) -> Any:
         return torch.tensor([tokens], device=self.device)
+
+
+def _revision(base: str, wanted: str | None) -> str:
+    """The hub's commit, or a digest of a folder's weights: an adapter fits only its own base."""
+    if not Path(base).is_dir():
+        return Path(hf_hub_download(base, "config.json", revision=wanted)).parent.name
+    digest = hashlib.sha256()
+    for path in sorted(Path(base).glob("*.safetensors")):
+        with path.open("rb") as stream:
+            digest.update(hashlib.file_digest(stream, "sha256").digest())
+    if wanted not in (None, digest.hexdigest()):
+        raise ValueError("its weights have changed since the judge was tuned.")
+    return digest.hexdigest()

@@ -24,7 +24,7 @@ class Record(Value):
     """How the judge was tuned, and on what."""
 
     base_model: str
-    revision: str | None = Field(description="The hub's commit. Null for a folder.")
+    revision: str = Field(description="The hub's commit, or the digest of a folder's weights.")
     judge: Mode
     view: View
     show_expected_answer: bool

@@ -63,7 +63,7 @@ def _descend(
 ) -> None:
     module, size = network.module, options.batch_size
     if module.supports_gradient_checkpointing:  # or a long log's activations fill the memory
-        module.gradient_checkpointing_enable({"use_reentrant": False})
+        module.activation_checkpointing_enable()
     module.train()
     weights = [each for each in module.parameters() if each.requires_grad]
     optimizer = torch.optim.AdamW(weights, lr=options.learning_rate, weight_decay=0)
