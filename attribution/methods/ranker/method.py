@@ -105,8 +105,8 @@ def _factors(values: Floats, parts: Floats, telling: NDArray[np.bool_]) -> list[
         for feature, value, weight, tells in zip(FEATURES, values, parts[:-1], telling, strict=True)
         if tells
     ]
-    amount = "less" if parts[-1] > 0 else "more"
-    earlier = f"{amount} suspicion lies before it than before the average step"
+    amount = "little" if parts[-1] > 0 else "much"
+    earlier = f"comparatively {amount} suspicion falls on earlier steps"
     factors.append(Factor(name="earlier suspects", text=earlier, weight=round(parts[-1], 4)))
     factors.sort(key=lambda factor: -factor.weight)
     raising = [each for each in factors[:_RAISING] if each.weight > 0]

@@ -1,9 +1,10 @@
 """How well training went, on tasks that were held out."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from attribution.counting import counted
+from attribution.scoring.keys import Key
 from attribution.scoring.selection import Selection
 from attribution.values import Value
 
@@ -42,19 +43,25 @@ class Report(Value):
         return lines
 
 
+def best_constant(keys: Sequence[Key]) -> tuple[int, float]:
+    """Chosen with hindsight, so it flatters the guess."""
+    targets = Counter(step for key in keys for step in key.targets)
+    step = min(targets, key=lambda step: (-targets[step], step))
+    return step, targets[step] / len(keys)
+
+
 def report_on(selection: Selection, tasks: int, top: Mapping[str, int]) -> Report:
     """`top` has each log's first pick, by a model that never saw its task."""
 
     def held_out(split: str | None) -> HeldOut:
         keys = {log: key for log, key in selection.keys.items() if split in (None, split_of[log])}
-        targets = Counter(step for key in keys.values() for step in key.targets)
-        constant = min(targets, key=lambda step: (-targets[step], step))
+        constant, accuracy = best_constant(list(keys.values()))
         return HeldOut(
             split=split,
             logs=len(keys),
             step_accuracy=sum(top[log] in key.targets for log, key in keys.items()) / len(keys),
             constant_step=constant,
-            constant_accuracy=targets[constant] / len(keys),
+            constant_accuracy=accuracy,
         )
 
     split_of = {log: selection.splits[log] for log in selection.keys}
