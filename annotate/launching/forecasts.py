@@ -6,7 +6,7 @@ from math import ceil
 
 from pydantic import Field
 
-from annotate.launching import catalogue
+from annotate.launching import catalogue, judges
 from annotate.launching.plans import Plan
 from annotate.logs import storage
 from annotate.logs.models import Log
@@ -63,7 +63,11 @@ def forecast(plan: Plan) -> Forecast:
         samples=len(log_ids) * plan.samples_a_log,
         suggested_budget_tokens=_suggested(total) if read else None,
         least_seconds=max(waits, default=None),
-        warnings=(*recipe.method.cautions(recipe.settings, plan.samples), *_on_scores(plan)),
+        warnings=(
+            *recipe.method.cautions(recipe.settings, plan.samples),
+            *_on_tuning(plan),
+            *_on_scores(plan),
+        ),
     )
 
 
@@ -84,6 +88,14 @@ def _suggested(total: Estimate) -> int:
     tokens = max(ceil(likely * _HEADROOM) + total.calls * _THINKING_TOKENS, 1000)
     unit: int = 10 ** (len(str(tokens)) - 2)
     return ceil(tokens / unit) * unit
+
+
+def _on_tuning(plan: Plan) -> list[str]:
+    if not plan.judge or not (seen := judges.tuned_on(plan.judge, plan.logs())):
+        return []
+    scores = "" if plan.only else " They score 0, so choose a split that it was not tuned on."
+    logs = counted(seen, "log")
+    return [f"The judge was tuned on the tasks of {logs} here, and will not judge those.{scores}"]
 
 
 def _on_scores(plan: Plan) -> list[str]:

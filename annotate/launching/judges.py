@@ -1,15 +1,20 @@
 """The tuned judges on offer. Only the operator names a folder; a request names a judge."""
 
-from functools import lru_cache
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from django.conf import settings
+from django.db.models import QuerySet
 
+from annotate.launching.headings import headings
+from annotate.logs.models import Log
 from annotate.refusals import Invalid
-from attribution.methods import METHODS, Method
-from attribution.methods.weights import read_manifest
+from attribution.methods import Method
+from attribution.methods.agentlocate.trained import METHOD, Trained
+from attribution.tasks import task_keys
 
-TUNABLE = "agentlocate"
+TUNABLE = METHOD
 
 
 def offered() -> list[str]:
@@ -17,22 +22,29 @@ def offered() -> list[str]:
 
 
 def tuned(method: Method, name: str) -> Method:
-    """With the folder's weights as they are now. A refusal does not say where the folder is."""
+    """With the folder's weights as they are now."""
     if method.name != TUNABLE:
         raise Invalid("weights", f"Only {TUNABLE} takes a tuned judge.")
+    with _folder_of(name) as folder:
+        return method.with_weights(folder)
+
+
+def tuned_on(name: str, logs: QuerySet[Log]) -> int:
+    """How many of the logs it will refuse to judge."""
+    with _folder_of(name) as folder:
+        seen = frozenset(Trained.read(folder).record.trained_task_keys)
+    return sum(bool(task_keys(log) & seen) for log in headings(logs))
+
+
+@contextmanager
+def _folder_of(name: str) -> Iterator[Path]:
+    """A refusal does not say where the folder is."""
     if name not in settings.WEIGHTS:
         choices = f"The operator offers: {', '.join(offered())}."
         none = "The operator can offer one in RASHOMON_WEIGHTS."
         raise Invalid("weights", f"No such judge is on offer. {choices if offered() else none}")
-    folder = settings.WEIGHTS[name]
     try:
-        return _loaded(folder, read_manifest(folder, TUNABLE).digest)
+        yield settings.WEIGHTS[name]
     except ValueError as error:
-        cause = str(error).replace(str(folder), name)
+        cause = str(error).replace(str(settings.WEIGHTS[name]), name)
         raise Invalid("weights", f"The judge cannot be used; tell the operator. {cause}") from None
-
-
-@lru_cache(maxsize=2)
-def _loaded(folder: Path, digest: str) -> Method:
-    """Shifts are short and many, and should share one copy of a model."""
-    return METHODS[TUNABLE].with_weights(folder)

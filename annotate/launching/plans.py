@@ -84,6 +84,7 @@ class Plan:
     basis: bases.Basis
     which: Which
     only: tuple[int, ...] = ()
+    judge: str = ""
 
     @property
     def samples_a_log(self) -> int:
@@ -113,6 +114,7 @@ def plan_of(project: Project, wish: Wish) -> Plan:
         split="" if wish.only else known_split(project, wish.split),
         basis=bases.named(project, wish.against) if wish.against else bases.offered(project)[0],
         which=wish.logs,
+        judge=wish.weights,
         only=_chosen(project, wish.only),
     )
     if not plan.logs().exists():

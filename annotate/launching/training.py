@@ -3,10 +3,8 @@
 import io
 import tempfile
 import zipfile
-from collections.abc import Iterator
 from pathlib import Path
 
-import orjson
 from django.db.models import QuerySet
 from django.http import FileResponse
 from django.utils.text import slugify
@@ -14,15 +12,15 @@ from django.utils.text import slugify
 from annotate.jobs.running import Progress
 from annotate.labeling import blindness
 from annotate.launching import shifts
+from annotate.launching.headings import headings
 from annotate.launching.models import Training
 from annotate.logs.models import Log
 from annotate.projects import audit
-from annotate.projects.models import Member, Project, Topic
+from annotate.projects.models import Member, Topic
 from annotate.refusals import Conflict, NotFound
 from annotate.runs import variants
 from annotate.runs.models import Run, RunState
 from annotate.runs.services import set_state
-from attribution import logs as values
 from attribution.methods.ranker import Ranker, Weights
 from attribution.methods.ranker.stored import FILE, NAME
 from attribution.methods.weights import writing
@@ -59,7 +57,9 @@ def download(member: Member, run: Run, *, confirmed: bool = False) -> FileRespon
     packed.seek(0)
     text = f"Downloaded the weights of the run {run.name}."
     audit.record(Topic.DOWNLOADS, member.user, member.project, text)
-    return FileResponse(packed, as_attachment=True, filename=f"{name}.zip")
+    return FileResponse(
+        packed, as_attachment=True, filename=f"{name}.zip", content_type="application/zip"
+    )
 
 
 def _train(run: Run, progress: Progress) -> Training:
@@ -69,10 +69,11 @@ def _train(run: Run, progress: Progress) -> Training:
     assert basis
     logs = list(basis.each(basis.logs(), progress))
     read = {log.id for log in logs}
+    # An unlabelled log, with the id of one task and the text of another, shows that they are one.
+    named = run.project.logs.filter(details__contains='"task_id":"')
+    links = [log for log in headings(named) if log.id not in read]
     try:
-        weights = fit(
-            [*logs, *_links(run.project, read)], progress=lambda text: progress(0)
-        ).dumps()
+        weights = fit([*logs, *links], progress=lambda text: progress(0)).dumps()
     except ValueError as error:
         _fail(run, f"It could not be trained on {basis.label}. {error}")
         raise shifts.ShiftOver from None
@@ -82,16 +83,6 @@ def _train(run: Run, progress: Progress) -> Training:
             raise shifts.ShiftOver
         learned = {"weights": weights, "logs": row_ids}
         return Training.objects.get_or_create(run=run, defaults=learned)[0]
-
-
-def _links(project: Project, read: set[str]) -> Iterator[values.Log]:
-    """The other logs' task ids and texts, which may show that two training logs share a task."""
-    blank = (values.Step(agent="nobody", content=""),)
-    named = project.logs.filter(details__contains='"task_id":"')
-    for name, task, details in named.values_list("name", "task", "details"):
-        task_id = orjson.loads(details).get("task_id")
-        if name not in read and task_id:
-            yield values.Log(id=name, task=task, task_id=task_id, steps=blank)
 
 
 def _fail(run: Run, trouble: str) -> None:

@@ -5,7 +5,6 @@ from django.core.paginator import Paginator
 from django.forms.boundfield import BoundField, BoundWidget
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
-from django.urls import reverse
 
 from annotate.labeling.confirming import reveal_or_ask
 from annotate.launching import (
@@ -64,8 +63,9 @@ def new_run(request: HttpRequest, member: Member) -> HttpResponse:
                 budget = context["budget"].cleaned_data if agreed else None
             if "start" in request.POST and budget is not None:
                 run = services.start(member, wish, name=form.cleaned_data["name"], **budget)
-                address = reverse("run-calls", args=[project.slug, run.pk])
-                return redirect(f"{address}?onward" if log else address)
+                if log:
+                    return redirect("diagnosis", project.slug, run.pk, log.pk)
+                return redirect("run-calls", project.slug, run.pk)
     logs = project.logs.filter(pk=log.pk) if log else bases.logs_in(project)
     costs = prices.of_a_middling_log(logs)
     rows = [
@@ -111,14 +111,10 @@ def _estimated(request: HttpRequest, member: Member, wish: plans.Wish) -> dict[s
 def calls(request: HttpRequest, member: Member, run_id: int) -> HttpResponse:
     run = run_of(member.project, run_id)
     found = queries.calls_of(run)
-    only = run.launch.only
-    answered = found.state == "ready" and not found.failed
-    if "onward" in request.GET and len(only) == 1 and answered:
-        return redirect("diagnosis", member.project.slug, run.pk, only[0])
     budget = BudgetForm(initial=dict(found))
     if "cancel" in request.POST:
         services.cancel(member, run)
-        return redirect(request.get_full_path())
+        return redirect(request.path)
     if request.method == "POST":
         budget = BudgetForm(request.POST)
         if not run.model:
@@ -126,7 +122,7 @@ def calls(request: HttpRequest, member: Member, run_id: int) -> HttpResponse:
         if budget.is_valid():
             with refusals_on(budget):
                 _go_on(request, member, run, budget.cleaned_data)
-                return redirect(request.get_full_path())
+                return redirect(request.path)
     # The heading must not say other than the figures, which were read after it.
     run.state = found.state
     page = Paginator(queries.failed_logs(run), _LOGS_A_PAGE).get_page(request.GET.get("page"))

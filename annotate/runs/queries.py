@@ -29,7 +29,7 @@ def contenders(project: Project, split: str = "") -> QuerySet[Run]:
 
 def scored_run(member: Member, run_id: int) -> Run:
     run = run_of(member.project, run_id)
-    require_scored(run)
+    require_contender(run)
     return run
 
 

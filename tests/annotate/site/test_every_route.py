@@ -1,5 +1,8 @@
 """Walks every route, with every method, in every role, looking for what must not be seen."""
 
+import io
+import zipfile
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
@@ -67,6 +70,13 @@ def address(name, study, annotation):
     return reverse(name, kwargs={key: values[key] for key in pattern.pattern.converters})
 
 
+def text_of(reply):
+    if reply.get("Content-Type") != "application/zip":
+        return reply.getvalue().decode()
+    archive = zipfile.ZipFile(io.BytesIO(reply.getvalue()))
+    return "".join(archive.read(name).decode() for name in archive.namelist())
+
+
 def send(study, role, name, method, url):
     """Whether the request succeeded, its status, and all that came back. It changes nothing."""
     client = Client()
@@ -91,10 +101,10 @@ def send(study, role, name, method, url):
             reply = client.post(url, body)
         else:
             reply = getattr(client, method.lower())(url, body, "application/json")
-        status, text = reply.status_code, reply.getvalue().decode()
+        status, text = reply.status_code, text_of(reply)
         to_sign_in = status == 302 and reply.url.startswith("/accounts/login/?next=")
         if status == 302:
-            text += client.get(reply.url, follow=True).getvalue().decode()
+            text += text_of(client.get(reply.url, follow=True))
         transaction.set_rollback(True)
     return status < 400 and not to_sign_in, status, text
 
