@@ -11,7 +11,8 @@ _EXIT = re.compile(
 _TRACEBACK = re.compile(r"^(?:Code output: )?Traceback \(most recent call last\)", re.MULTILINE)
 _EXCEPTION = re.compile(r"^[\w.]{0,80}(?:Error|Exception)\b.{0,200}", re.MULTILINE)
 _OPENING = re.compile(
-    r"\s{0,20}(?:(?:\w{1,20} )?[\w.]{0,60}(?:error|exception)(?: \d{3})?:(?! ?(?:none|null|0)\b)"
+    r"\s{0,20}(?:(?:\w{1,20} )?(?:error|exception|[\w.]{1,60}(?-i:Error|Exception))(?: \d{3})?:"
+    r"(?! ?(?:(?:none|null|0)\b|[\d.]{1,20}$))"
     r"|(?:an )?error (?:occurred|while|when|executing|calling)\b|fatal:|failed to\b"
     r"|\{\s{0,20}[\"']error[\"']: ?(?:[\"'][^\"']|\{\s{0,20}[\"']|true)"
     r"|(?:HTTP[/\d.]{0,4} )?[45]\d\d:? (?:bad|unauthori|forbidden|not found|too many|internal"

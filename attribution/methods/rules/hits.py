@@ -22,9 +22,9 @@ class BuiltIn:
     name: str
     summary: str
     category: str
-    symptom: bool
-    """What it finds often follows from another fault, so it ranks after those."""
     find: Callable[[Story], Iterable[Hit]]
+    symptom: bool = False
+    """Any other fault may lead to what it finds, so it ranks after them."""
 
 
 def excerpt(text: str, start: int = 0, end: int = _LONGEST) -> str:

@@ -52,11 +52,14 @@ class _Known:
         self.labelled: dict[str, dict[str, Figure]] = {}
         self.required: dict[str, tuple[Figure, frozenset[str]]] = {}
         """With the words of the sentence that asks for each."""
+        self.latest: list[Figure] = []
+        """Those of the last result, which is what a hand-off most often passes on."""
 
     def learn(self, text: str, step: int | None, *, required: bool) -> None:
-        for figure in figures_in(text, step):
-            if figure.counts_steps:
-                continue
+        figures = [figure for figure in figures_in(text, step) if not figure.counts_steps]
+        if not required:
+            self.latest = figures[:_MOST_REQUIRED]
+        for figure in figures:
             for name in _names(figure):
                 self.labelled.setdefault(name, {}).setdefault(figure.value, figure)
             if required and len(self.required) < _MOST_REQUIRED:
@@ -70,7 +73,9 @@ class _Known:
                 converted = known.unit and figure.unit and known.unit != figure.unit
                 if not converted and (name == figure.label or _alike(known.value, figure.value)):
                     return known
-        return None
+        unit = figure.unit
+        slips = (each for each in self.latest if _alike(each.value, figure.value))
+        return next((each for each in slips if unit and each.unit == unit), None)
 
 
 def _names(figure: Figure) -> list[str]:
@@ -134,7 +139,7 @@ def _alike(one: str, other: str) -> bool:
     if len(one) != len(other):
         return False
     changed = sum(a != b for a, b in zip(one, other, strict=True))
-    return sorted(one) == sorted(other) or (changed == 1 and len(one) > 2)
+    return sorted(one) == sorted(other) or (changed == 1 and len(one.rstrip("0")) > 2)
 
 
 def _rounds_to(exact: str, short: str) -> bool:
@@ -152,6 +157,5 @@ RULE = BuiltIn(
     "Value lost in a hand-off",
     "A number, date or code that the team was given is changed or left out when it is passed on.",
     "Contextual Understanding Error",
-    symptom=False,
     find=_find,
 )

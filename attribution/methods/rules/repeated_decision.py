@@ -51,6 +51,5 @@ RULE = BuiltIn(
     "Repeated decision",
     "An agent made the same decision more than three times, with nothing new from any tool.",
     "Planning Error",
-    symptom=True,
     find=_find,
 )

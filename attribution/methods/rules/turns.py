@@ -11,6 +11,7 @@ from attribution.methods.rules.errors import error_in, opens_as_output
 from attribution.methods.rules.figures import Figure, figures_in
 
 _PEOPLE = ("user", "human", "system")
+_NAME = re.compile(r"[\w-]+")
 _TOOL_NAME = re.compile(
     r"(?:terminal|surfer|browser|interpreter|sandbox|shell|\btool|\bfunction|\benvironment)$"
 )
@@ -70,8 +71,12 @@ class Turn:
     @cached_property
     def opening(self) -> str:
         """What to quote when no particular words matter."""
-        names = [call.name for call in self.step.tool_calls]
-        return next(iter(self.texts + names), "")
+        calls = self.step.tool_calls
+        if self.step.content or not calls:
+            return self.step.content
+        if calls[0].arguments is None:
+            return calls[0].result or f"{calls[0].name}()"
+        return f"{calls[0].name}({self.arguments[0]})"
 
     @cached_property
     def failed(self) -> bool:
@@ -105,6 +110,15 @@ class Story:
                 called = parent if parent and parent.step.tool_calls else None
                 callers[turn.number] = called or named or latest or turn
         return callers
+
+    @cached_property
+    def first_naming(self) -> dict[str, tuple[Turn, int]]:
+        """Where an agent first wrote each name, such as a tool's."""
+        first: dict[str, tuple[Turn, int]] = {}
+        for turn in self.turns:
+            for name in _NAME.finditer(turn.step.content if turn.is_own else ""):
+                first.setdefault(name[0], (turn, name.start()))
+        return first
 
     @cached_property
     def next_own(self) -> list[Turn | None]:

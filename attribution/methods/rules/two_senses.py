@@ -95,6 +95,5 @@ RULE = BuiltIn(
     "One term in two senses",
     "A term is defined anew, or the same amount is given in another unit, and nobody says so.",
     "Contextual Understanding Error",
-    symptom=False,
     find=_find,
 )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 from attribution.findings import Quotation
 from attribution.methods.rules.errors import error_in
@@ -17,10 +18,15 @@ ADMISSION = re.compile(
 _MAKING_DO = re.compile(
     r"\b(?:assum|guess|ignor|simulat|hypothetical|placeholder|anyway|default|treat)", re.IGNORECASE
 )
+_NO_SUCH_TOOL = re.compile(
+    r"(?:unknown|no such|no|not a valid) (?:tool|function)\b"
+    r"|\b(?:tool|function) \S{1,80} (?:is )?(?:not found|does not exist|not available)",
+    re.IGNORECASE,
+)
 _CALLERS_FAULT = re.compile(
     r"(?:Syntax|Indentation|Name|Type|Attribute|Key|Index|Import|ModuleNotFound|Validation)Error"
     r"|(?i:invalid (?:argument|param|input|syntax)|missing required|(?:unknown|no such) "
-    r"(?:tool|table|column|function|action|command|language)|command not found)"
+    r"(?:table|column|action|command|language)|command not found)"
 )
 
 
@@ -41,34 +47,49 @@ class _Outcome:
 
 
 def _find(story: Story) -> Iterator[Hit]:
-    unmended: dict[str, list[_Outcome]] = {}
-    last_success = -1
-    last_success_with: dict[str, int] = {}
-    for turn in story.turns:
-        for outcome in _outcomes(turn):
-            if outcome.failed:
-                unmended.setdefault(outcome.tool, []).append(outcome)
-            else:
-                unmended.pop(outcome.tool, None)
-                last_success = turn.number
-        if turn.outputs and not turn.failed:
-            asked = story.callers.get(turn.number, turn).arguments
-            last_success_with.update(dict.fromkeys(asked[:1], turn.number))
+    worked = [turn for turn in story.turns if turn.outputs and not turn.failed]
+    last_success = worked[-1].number if worked else -1
+    last_answer = {_request(story, turn): turn.number for turn in worked}
     told = bool(ADMISSION.search(story.case.final_answer or ""))
-    admitted: dict[int, bool] = {}
-    for failures in unmended.values():
+    admits = cache(lambda number: _admits(story.turns[number]))
+    for failures in _unmended(story):
         first, last = failures[0], failures[-1]
-        ended = last.turn.number
-        caller = story.callers.get(first.turn.number, first.turn)
-        if any(last_success_with.get(each, -1) > ended for each in caller.arguments[:1]):
-            continue  # another tool answered the same request
-        if reaction := story.next_own[ended]:
-            if reaction.number not in admitted:
-                admitted[reaction.number] = _admits(reaction)
+        request = _request(story, first.turn)
+        if request and last_answer.get(request, -1) > last.turn.number:
+            continue  # this tool or another answered the same request later
+        reaction = story.next_own[last.turn.number]
+        if reaction and admits(reaction.number):
             gave_up = told or story.next_own[reaction.number] is None
-            if admitted[reaction.number] and (last_success > reaction.number or gave_up):
+            if last_success > reaction.number or gave_up:
                 continue
-        yield _hit(first, last, caller, reaction)
+        yield _hit(story, first, last, reaction)
+
+
+def _unmended(story: Story) -> Iterator[list[_Outcome]]:
+    """Each row of a tool's failures that no success of that tool ended.
+
+    Once the caller has handed on its work, a success is for some other request.
+    """
+    rows: dict[str, list[_Outcome]] = {}
+    waiting: dict[str, dict[str, None]] = {}
+    for turn in story.turns:
+        if turn.is_own and turn.step.recipient and not turn.step.tool_calls:
+            tools = waiting.pop(turn.agent, {})
+            if tools and not _admits(turn):
+                yield from (rows.pop(tool) for tool in tools if tool in rows)
+        for outcome in _outcomes(turn):
+            if not outcome.failed:
+                rows.pop(outcome.tool, None)
+                continue
+            rows.setdefault(outcome.tool, []).append(outcome)
+            if _request(story, turn):
+                waiting.setdefault(story.callers[turn.number].agent, {})[outcome.tool] = None
+    yield from rows.values()
+
+
+def _request(story: Story, turn: Turn) -> str:
+    caller = story.callers.get(turn.number)
+    return next((each for each in caller.arguments[:1] if each != "{}"), "") if caller else ""
 
 
 def _outcomes(turn: Turn) -> Iterator[_Outcome]:
@@ -89,21 +110,33 @@ def _admits(turn: Turn) -> bool:
     return bool(ADMISSION.search(text)) and not _MAKING_DO.search(text)
 
 
-def _hit(first: _Outcome, last: _Outcome, caller: Turn, reaction: Turn | None) -> Hit:
+def _hit(story: Story, first: _Outcome, last: _Outcome, reaction: Turn | None) -> Hit:
     """The error is only the symptom: of a bad call, or of going on without its result."""
     error = excerpt(first.output, *first.span)
-    if reaction is None or _CALLERS_FAULT.search(error):
+    caller = story.callers.get(first.turn.number, first.turn)
+    if _NO_SUCH_TOOL.search(error) and (naming := story.first_naming.get(first.tool)):
+        turn, start = naming
+        if turn.number < caller.number:
+            return Hit(
+                turn.number,
+                f"It calls for {first.tool}, which step {first.turn.number} shows is no tool "
+                f"of {caller.step.agent}.",
+                "Plan with the tools that the team has.",
+                quote(turn.number, turn.step.content, start, start + len(first.tool))
+                + first.quotation,
+            )
+    if reaction is None or _CALLERS_FAULT.search(error) or _NO_SUCH_TOOL.search(error):
         return Hit(
             caller.number,
             f"This call of {first.tool} failed at step {first.turn.number}, "
-            "and no later call of it succeeded.",
+            "and was never put right.",
             "Correct the call by what the error says, and run it again before going on.",
             quote(caller.number, caller.opening) + first.quotation,
         )
     return Hit(
         reaction.number,
         f"{last.tool} failed at step {last.turn.number}, and {reaction.step.agent} went on "
-        "without its result. No later call of it succeeded.",
+        "without its result.",
         "Try again, get the result another way, or say that it could not be had.",
         last.quotation + quote(reaction.number, reaction.opening),
     )
@@ -113,6 +146,5 @@ RULE = BuiltIn(
     "Unhandled tool error",
     "A tool failed, and nobody got it to work, found another way or owned up.",
     "Tool Usage Error",
-    symptom=False,
     find=_find,
 )

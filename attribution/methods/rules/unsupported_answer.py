@@ -101,6 +101,6 @@ RULE = BuiltIn(
     "Unsupported answer",
     "What the answer adds to the task is in no tool's result.",
     "Verification Error",
-    symptom=True,
     find=_find,
+    symptom=True,
 )
