@@ -56,12 +56,15 @@ def new_run(request: HttpRequest, member: Member) -> HttpResponse:
     context: dict[str, Any] = {}
     if form.is_valid():
         with refusals_on(form):
-            wish, budget = form.wish(), {}
+            wish = form.wish()
             if METHODS[wish.method].takes_model:
                 context = _estimated(request, member, wish)
                 agreed = not context["unseen"] and context["budget"].is_valid()
-                budget = context["budget"].cleaned_data if agreed else None
-            if "start" in request.POST and budget is not None:
+                go = agreed and "start" in request.POST
+            else:  # Enter presses the form's first button, though it is hidden
+                go = "start" in request.POST or "estimate" in request.POST
+            if go:
+                budget = context["budget"].cleaned_data if context else {}
                 run = services.start(member, wish, name=form.cleaned_data["name"], **budget)
                 if log:
                     return redirect("diagnosis", project.slug, run.pk, log.pk)
