@@ -50,6 +50,9 @@ class Shown:
 def shown(log: Log, found: Diagnosis, prefix: str = "") -> Shown:
     texts = {"Task": found.task, "Answer": found.final_answer, "Expected": found.expected_answer}
     firsts = {b.confidence.meaning: b for b in reversed(found.blamed) if b.confidence}.values()
+    # Room for what stands below the first step: a graph, a vote or the next one's factors.
+    crowded = any(work.poll or work.propagation for work in found.workings)
+    unfolded = 1 if crowded or any(blame.factors for blame in found.blamed) else _FIRST
     return Shown(
         found,
         prefix,
@@ -59,7 +62,7 @@ def shown(log: Log, found: Diagnosis, prefix: str = "") -> Shown:
             if text
         ],
         cards=[
-            _card(log, blame, place < _FIRST, blame in firsts)
+            _card(log, blame, place < unfolded, blame in firsts)
             for place, blame in enumerate(found.blamed)
         ],
         workings=[
@@ -82,12 +85,16 @@ def _card(log: Log, blame: BlamedStep, is_open: bool, explained: bool) -> Card:
     )
 
 
+def signed(weight: float) -> str:
+    return format(weight, "+.2f" if 0.01 <= abs(weight) < 1000 else "+.1g").replace("-", "−")
+
+
 def _bars(factors: Sequence[Factor]) -> list[Bar]:
     largest = max((abs(factor.weight) for factor in factors), default=0) or 1
     bars = []
     for factor in factors:
         width = abs(factor.weight) / largest * _HALF_BAR
         x = _HALF_BAR - width * (factor.weight < 0)
-        number = f"{factor.weight:+.2g}".replace("-", "−")
+        number = signed(factor.weight)
         bars.append(Bar(factor, number, f"{x:.1f}", f"{width:.1f}"))
     return bars

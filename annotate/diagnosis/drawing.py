@@ -105,8 +105,8 @@ def _lanes(tops: dict[int, int], rows: list[tuple[int, int]]) -> dict[int, int]:
 
 def _box(node: Waypoint | None, y: int, answer: str | None) -> Box:
     if node is None:
-        return Box(None, y, "", _line(answer or "", 46))
-    return Box(node, y, _line(node.speaker, 18), _line(node.text, 46))
+        return Box(None, y, "", _line(answer or "", 42))
+    return Box(node, y, _line(node.speaker, 17), _line(node.text, 42))
 
 
 def _line(text: str, most: int) -> str:

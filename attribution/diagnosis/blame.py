@@ -32,7 +32,7 @@ class BlamedStep(Value):
     ideal_actions: tuple[str, ...]
     quotes: Quotes
     tested: tuple[Testing, ...]
-    factors: tuple[Factor, ...] = Field(description="Of the first sample with any, largest first.")
+    factors: tuple[Factor, ...] = Field(description="Of the first sample with any.")
 
 
 def blamed_steps(source: Source, samples: Sequence[Prediction]) -> list[BlamedStep]:
@@ -69,7 +69,7 @@ def _placed(source: Source, step: PooledStep, namings: list[Naming], opinions: i
         ideal_actions=step.ideal_actions,
         quotes=source.check(quoted for entry in entries for quoted in entry.quotations),
         tested=testings([entry.check if speaker else None for entry in entries]),
-        factors=sorted(factors, key=lambda factor: -abs(factor.weight)),
+        factors=factors,
     )
 
 

@@ -7,6 +7,7 @@ from pydantic import Field
 from attribution.findings import Quotation
 from attribution.logs import Log
 from attribution.methods.blinding import blind
+from attribution.methods.excerpts import texts_of
 from attribution.methods.quoting import quotation
 from attribution.methods.settings import Settings
 from attribution.values import Value
@@ -45,6 +46,11 @@ class Source:
                 found.append(Quoted(step=step, text=text))
             elif quotation(self.case, step, text).found:
                 found.append(Quoted(step=step, text=text, in_input=True))
-            elif text:
+            elif text and not self._holds(step, text):
                 not_found.append(Quoted(step=step, text=text))
         return Quotes(found=found, not_found=not_found)
+
+    def _holds(self, step: int, text: str) -> bool:
+        """A scrap such as "{}" is too short to be evidence, but is no false quotation either."""
+        texts = texts_of(self.log.steps[step]).values() if self.has(step) else ()
+        return any(text in each for each in texts)

@@ -15,7 +15,7 @@ Kind = Literal["stated", "samples", "calibrated", "recovery", "vote"]
 Standing = Literal["replayed", "verified", "imagined", "unverified"]
 
 _KINDS: dict[Kind, tuple[str, str]] = {
-    "stated": ("stated confidence", "The method's own word, and no measured chance."),
+    "stated": ("stated confidence", "This is the method's own word, not a measured chance."),
     "samples": ("share of samples", "How many samples name the step. They can all be wrong."),
     "calibrated": (
         "calibrated confidence",
@@ -24,7 +24,7 @@ _KINDS: dict[Kind, tuple[str, str]] = {
     "recovery": ("recovery rate", "The share of the tries that succeeded with the step repaired."),
     "vote": (
         "weight of the vote",
-        "Its voters' stated confidences, summed and divided by all the votes. No measured chance.",
+        "Its voters' stated confidences, summed and divided by all the votes: not a measured chance.",
     ),
 }
 _STANDINGS: dict[Standing, str] = {
@@ -65,7 +65,8 @@ def own_confidence(sample: Prediction, entry: PredictedStep) -> Sureness | None:
     name, meaning = _KINDS[kind]
     if kind == "recovery" and entry.check and entry.check.standing != "replayed":
         name, meaning = f"imagined {name}", f"{meaning} The tries were a model's guesses."
-    return Sureness(value=value, kind=kind, text=f"{name} {_percent(value)}", meaning=meaning)
+    share = min(max(value, 0.001), 0.999) if kind == "calibrated" else value
+    return Sureness(value=value, kind=kind, text=f"{name} {_percent(share)}", meaning=meaning)
 
 
 def testings(checks: Sequence[Check | None]) -> tuple[Testing, ...]:
