@@ -38,7 +38,7 @@ def _conditions() -> dict[str, forms.Field]:
         "tool": _line("Tool"),
         "failed": _choice("Outcome", [("", "Any"), ("yes", "Failed"), ("no", "Did not fail")]),
         "words": TypedField(
-            label="Words", rows=2, help_text="One phrase a line. It must hold all."
+            label="Words", rows=2, help_text="One phrase a line. The step has all."
         ),
         "pattern": pattern,
     }

@@ -58,7 +58,7 @@ class _Found(NamedTuple):
 
 
 class Rules(Method):
-    """A team's own rules rank first. Then the earlier step, since a fault only causes later ones."""
+    """A team's own rules rank first. Then the earlier step, as a fault only causes later ones."""
 
     name = "rules"
     summary = "Looks for known kinds of fault and quotes the evidence. It needs no model."

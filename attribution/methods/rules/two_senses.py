@@ -70,7 +70,7 @@ def _uses(text: str, step: int | None) -> Iterator[_Use]:
         if term and telling_words(term[1]):
             sense = {word[:5] for word in telling_words(found["sense"])} - {term[1].casefold()[:5]}
             if sense:
-                name = (term[1].casefold(),)
+                name: tuple[str, ...] = (term[1].casefold(),)
                 yield _Use(name, f"“{term[1]}”", frozenset(sense), step, text, *found.span())
     for figure in figures_in(text, step):
         if unit := _UNITS.get(figure.unit):

@@ -26,7 +26,7 @@ OTHER = [call("book", seat="aisle"), result("book", "Booked")]
         ([*ASKED, *ASKED], [0]),
         ([*ASKED, say("Worker", "Use parity.", "Payer"), *YEN], [2]),
         (
-            [say("Lead", "Use get_taxi."), call("get_taxi"), result("get_taxi", NO_TOOL), *OTHER],
+            [say("Lead", "Use taxi."), call("taxi"), result("taxi", NO_TOOL), *OTHER],
             [0],
         ),
         ([*ASKED, *YEN], []),
@@ -149,7 +149,7 @@ LOOKED = [call("search", q="port"), result("search", "Hirtshals has 0.4196 of 12
     [
         ([*LOOKED, say("Worker", "I make it 731."), say("Lead", "So 731.")], "731", [2]),
         (
-            [*LOOKED, say("Worker", "Surely Bergen."), say("Lead", "FINAL ANSWER: Bergen")],
+            [*LOOKED, say("Worker", "Bergen."), say("Lead", "FINAL ANSWER: Bergen")],
             None,
             [2],
         ),
@@ -196,7 +196,7 @@ def test_any_mixture_of_steps_gives_hits_in_the_log():
         LOAD,
         *LOOKED,
         *offers(1),
-        brief("Budget 51 USD, 120 lb"),
+        brief("Budget 51, 120 lb"),
     ]
     pool += [say("x", "", kind="tool_result", parent=99), say("ß", "İ ٣٤ 1.2.3 \x00", "ß")]
     chance = random.Random(0)
