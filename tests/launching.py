@@ -2,6 +2,22 @@
 
 from annotate.launching.catalogue import offered
 from annotate.site import environment
+from tests.scripted_model import Say
+
+_PLAIN = {"string": "Agent0", "integer": 2, "number": 0.5, "boolean": True, "null": None}
+
+
+def _fitting(schema):
+    if "enum" in schema or "anyOf" in schema:
+        return schema["enum"][0] if "enum" in schema else _fitting(schema["anyOf"][0])
+    if schema["type"] == "object":
+        return {name: _fitting(each) for name, each in schema["properties"].items()}
+    return [_fitting(schema["items"])] if schema["type"] == "array" else _PLAIN[schema["type"]]
+
+
+def any_reply(request):
+    """A `server.default` that takes any method through its stages."""
+    return Say(_fitting(request.schema))
 
 
 def offer(settings, server, *names, context=128_000, rpm=None):

@@ -2,25 +2,13 @@
 
 from attribution.methods import METHODS
 from tests.annotate.launching.test_making import filled, submit
-from tests.launching import calls
+from tests.launching import any_reply, calls
 from tests.leaderboards import counted
-from tests.scripted_model import Say
 from tests.study import a_log, run_jobs
 
-_PLAIN = {"string": "Agent0", "integer": 2, "number": 0.5, "boolean": True, "null": None}
 
-
-def fitting(schema):
-    """Any reply of this shape."""
-    if "enum" in schema or "anyOf" in schema:
-        return schema["enum"][0] if "enum" in schema else fitting(schema["anyOf"][0])
-    if schema["type"] == "object":
-        return {name: fitting(each) for name, each in schema["properties"].items()}
-    return [fitting(schema["items"])] if schema["type"] == "array" else _PLAIN[schema["type"]]
-
-
-def test_every_method_runs_from_the_page_and_lands_on_the_leaderboard(study, server):
-    server.default = lambda request: Say(fitting(request.schema))
+def test_every_method_runs_from_the_page_and_lands_on_the_leaderboard(study, server, fits):
+    server.default = any_reply
     logs = [a_log(f"log{n}", steps=4, references=[{"step": 2}]) for n in range(10)]
     logs[0] |= {"split": "first"}
     logs[0]["steps"][2] |= {"kind": "tool_result", "content": "Error: 404 Not Found"}

@@ -8,7 +8,7 @@ from annotate.jobs.models import Job
 from annotate.launching import forecasts
 from annotate.runs import samples
 from attribution.methods import METHODS
-from tests.launching import calls, launch, offer, post
+from tests.launching import any_reply, calls, launch, offer, post
 from tests.releasing import freeze
 from tests.scripted_model import Say
 from tests.study import a_log, run_jobs
@@ -98,12 +98,13 @@ def test_no_prompt_holds_a_label(study, either, method, show):
         person.label(4, reason="SECRET-MARK", ideal_action="SECRET-ACTION", quote="SECRET-QUOTE")
     run_jobs()
     assert "SECRET-MARK" in study.researcher.gold()[0]["gold"][0]["reason"]
+    either.default = any_reply
     run = launch(study, method=method, logs="answered", show_expected_answer=show)
     run_jobs()
     sent = [str(request.body) for request in either.requests]
     assert sent and all("The task of one" in body for body in sent)
     assert not any("SECRET" in body for body in sent)
-    assert {"EXPECTED" in body for body in sent} == {show} == {run.saw_expected_answer}
+    assert any("EXPECTED" in body for body in sent) == show == run.saw_expected_answer
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,6 @@
 
 import io
 import zipfile
-from functools import partial
 
 import pytest
 
@@ -23,14 +22,7 @@ from tests.runs import a_sample, add_run
 from tests.study import a_log, run_jobs
 
 TASKS = 10
-
-
-@pytest.fixture(autouse=True)
-def fits(monkeypatch):
-    """The real training, with few trees. Each call is listed."""
-    done, fit = [], partial(training.fit, options={"trees": 3})
-    monkeypatch.setattr(training, "fit", lambda logs, **more: done.append(1) or fit(logs, **more))
-    return done
+pytestmark = pytest.mark.usefixtures("fits")
 
 
 def add_tasks(study, tasks=TASKS):
