@@ -24,7 +24,7 @@ _KINDS: dict[Kind, tuple[str, str]] = {
     "recovery": ("recovery rate", "The share of the tries that succeeded with the step repaired."),
     "vote": (
         "weight of the vote",
-        "Its voters' stated confidences, summed and divided by all the votes: not a measured chance.",
+        "Its voters' stated confidences, summed and divided by all votes: not a measured chance.",
     ),
 }
 _STANDINGS: dict[Standing, str] = {
