@@ -96,18 +96,31 @@ def valid_merge(request):
 
 
 def blaming(step, reason="It misread the timetable.", ideal_action="Read the right column."):
-    """A `server.default` that leads any of the four methods to that step, where a log has it."""
+    """A `server.default` that leads any method to that step, where a log has it."""
+    from tests.attribution.methods.falat import script as falat  # which imports this module
 
     def answer(request):
         if request.fenced("task") is None:
             return valid_merge(request)
-        shown = {entry["step"]: entry["agent"] for entry in request.fenced("log")}
         asked, question = request.schema["properties"], request.fenced("question")
+        if "better_action" in asked:
+            return Say({"better_action": ideal_action})
+        if "succeeds" in asked:
+            return Say({"what_follows": "The team answers rightly.", "succeeds": True})
+        suspects = asked.get("suspects", {}).get("items", {}).get("properties", {})
+        if "quote" not in suspects and falat.stage_of(request):
+            return falat.leading_to(step)(request)
+        shown = {entry["step"]: entry["agent"] for entry in request.fenced("log")}
         texts = {"reason": reason, "ideal_action": ideal_action, "confidence": 0.8}
         fault = {"step": step, "agent": shown.get(step, ""), **texts}
         if "failures" in asked:
             category = asked["failures"]["items"]["properties"]["category"]["enum"][0]
             return Say({"failures": [fault | {"category": category}] if step in shown else []})
+        if "suspects" in asked:
+            suspect = {"step": step, "quote": "", "reason": reason, "confidence": 0.8}
+            return Say({"suspects": [suspect] if step in shown else []})
+        if "quote" in asked:
+            fault["quote"] = ""
         if "half" in asked:
             half = "earlier" if step <= question["earlier"]["to"] else "later"
             return Say({"reason": reason, "half": half})

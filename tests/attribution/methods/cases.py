@@ -11,6 +11,7 @@ from attribution.methods import METHODS, Settings, run_sample
 from tests.scripted_model import Request, Say
 
 ASKING = [name for name, method in METHODS.items() if method.needs_model]
+ONE_STAGE = ["sampling", "all-at-once", "step-by-step", "binary-search"]
 
 
 def log_of(steps, name="trip", text="Looked at the timetable.", **fields):

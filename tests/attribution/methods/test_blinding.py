@@ -3,7 +3,7 @@ import pytest
 from attribution import load_logs
 from attribution.labels import GoldLog, GoldStep, Perspective
 from attribution.logs import Agent, Reference, Step, ToolCall
-from tests.attribution.methods.cases import ASKING, Direct, log_of, sample, shown
+from tests.attribution.methods.cases import ASKING, ONE_STAGE, Direct, log_of, sample, shown
 from tests.real_data import REAL_DATA, needs_real_data
 from tests.scripted_model import blaming
 
@@ -82,7 +82,7 @@ def real_logs():
 
 
 @needs_real_data
-@pytest.mark.parametrize("method", ASKING)
+@pytest.mark.parametrize("method", ONE_STAGE)
 def test_the_prompts_for_real_logs_are_the_same_with_other_labels(method, real_logs):
     other = {"id": "x", "split": "x", "task_id": "x", "metadata": {}, "expected_answer": "x"}
     for log in real_logs:

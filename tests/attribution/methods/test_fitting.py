@@ -3,7 +3,16 @@ import pytest
 from attribution import load_logs
 from attribution.logs import Agent, Log, Step
 from attribution.methods import METHODS, Settings, estimate_sample, excerpts, transcript
-from tests.attribution.methods.cases import ASKING, Direct, fault, log_of, sample, shown, steps_of
+from tests.attribution.methods.cases import (
+    ASKING,
+    ONE_STAGE,
+    Direct,
+    fault,
+    log_of,
+    sample,
+    shown,
+    steps_of,
+)
 from tests.real_data import REAL_DATA, needs_real_data
 from tests.scripted_model import blaming
 
@@ -116,7 +125,7 @@ def test_a_context_too_small_for_the_instructions_fails_without_a_call():
 def test_the_estimate_of_calls_is_the_hand_count():
     model = Direct(blaming(0))
     estimates = {
-        name: estimate_sample(METHODS[name], log_of(8), model, Settings()) for name in ASKING
+        name: estimate_sample(METHODS[name], log_of(8), model, Settings()) for name in ONE_STAGE
     }
     assert {name: (each.calls, each.most_calls) for name, each in estimates.items()} == {
         "sampling": (1, 1),

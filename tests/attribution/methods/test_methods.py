@@ -7,7 +7,16 @@ from attribution import attribute
 from attribution.labels import PredictedStep
 from attribution.methods import METHODS, Estimate, Method, Settings
 from attribution.methods.settings import MP_BENCH_CATEGORIES, Options
-from tests.attribution.methods.cases import ASKING, Direct, fault, log_of, sample, shown, steps_of
+from tests.attribution.methods.cases import (
+    ASKING,
+    ONE_STAGE,
+    Direct,
+    fault,
+    log_of,
+    sample,
+    shown,
+    steps_of,
+)
 from tests.scripted_model import Say, blaming
 
 UNUSABLE = {
@@ -19,7 +28,7 @@ UNUSABLE = {
 }
 
 
-@pytest.mark.parametrize("method", ASKING)
+@pytest.mark.parametrize("method", ONE_STAGE)
 def test_a_method_finds_the_step_and_says_how_it_was_made(method, server, model):
     server.default = blaming(4)
     prediction = sample(method, log_of(7), model)
@@ -60,7 +69,7 @@ def test_a_sample_that_fails_halfway_keeps_its_evidence(method):
     assert (prediction.failure, prediction.steps, len(prediction.evidence)) == ("invalid", (), 1)
 
 
-@pytest.mark.parametrize("method", ASKING)
+@pytest.mark.parametrize("method", ONE_STAGE)
 def test_a_log_of_one_step_takes_one_call(method):
     prediction = sample(method, log_of(1), Direct(blaming(0)))
     assert (steps_of(prediction), prediction.usage.calls) == ([0], 1)
