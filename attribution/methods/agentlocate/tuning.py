@@ -1,5 +1,6 @@
 """Stage 4: one round of LoRA, with the loss on the targets alone."""
 
+import shutil
 from collections.abc import Callable, Sequence
 from math import ceil, isfinite
 from pathlib import Path
@@ -12,6 +13,7 @@ from peft import LoraConfig, get_peft_model
 from attribution.methods.agentlocate.examples import Example
 from attribution.methods.agentlocate.network import Network
 from attribution.methods.agentlocate.options import TrainingOptions
+from attribution.methods.agentlocate.trained import ADAPTER
 
 _Tokens = tuple[list[int], list[int]]
 
@@ -46,6 +48,8 @@ def tune(
         raise ValueError("The loss is no longer a number. Lower the option learning_rate.")
     network.module.save_pretrained(folder, safe_serialization=True, save_embedding_layers=False)
     (folder / "README.md").unlink(missing_ok=True)  # peft's blank model card
+    config_file, weights_file = (folder / name for name in ADAPTER)
+    shutil.copymode(config_file, weights_file)  # safetensors lets only the owner read
     return before, after
 
 

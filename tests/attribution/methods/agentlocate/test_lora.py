@@ -76,6 +76,7 @@ def test_the_loss_falls_and_the_reloaded_judge_says_what_it_learned(report, tune
     assert (report.record.held_out_logs, len(report.trained_logs)) == ((unseen.id,), 4)
     assert unseen.task not in (report.output / "examples.jsonl").read_text()
     assert json.loads((report.output / "adapter_config.json").read_text())["r"] == 16
+    assert len({each.stat().st_mode for each in report.output.iterdir()}) == 1
     [prediction] = attribute(unseen, tuned)
     [entry] = prediction.steps
     assert (entry.step, entry.reason, entry.check.standing) == (2, "Wrong day.", "unverified")
