@@ -186,6 +186,7 @@ SPECTACULAR_SETTINGS = {
         "ProjectState": "annotate.projects.models.ProjectState",
         "InvitationState": "annotate.accounts.models.InvitationState",
         "TraceState": "annotate.tracing.models.TraceState",
+        "CheckStanding": ["replayed", "verified", "imagined", "unverified"],
     },
 }
 

@@ -7,6 +7,7 @@ from tests.study import a_log
 
 def test_from_a_log_to_its_diagnoses_and_their_file(site, page_of, open_page, tmp_path):
     log = a_log("one", 30)
+    log["steps"] = [step | {"agent": f"Agent{n}"} for n, step in enumerate(log["steps"])]
     log["steps"][10:15] = [{"agent": "A", "content": "I shall look again.", "kind": "decision"}] * 5
     project = site.project([log])
     (tmp_path / "mine.jsonl").write_text(reasoned().model_dump_json())
