@@ -75,13 +75,15 @@ def measure_all(
         for split, logs in splits.items():
             add(f"Five folds by task: {split!r}", weights, logs, known=True)
         add("Trained on all, tested on planted faults", weights, synthetic, known=False)
+        if seed != seeds[0]:
+            continue
         for split, logs in splits.items():
             seen = {task_of[log.id] for log in logs}
             others = [log for log in labelled.values() if task_of[log.id] not in seen]
             if others and len(seen) >= FEWEST_TASKS:
                 weights = fit(logs, options | {"seed": seed})
                 add(
-                    f"Trained on {split!r}, tested on the others' unshared tasks",
+                    f"Trained on {split!r}, tested on the others' unshared tasks, first seed",
                     weights,
                     others,
                     known=False,

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from attribution.intervals import Floats
-from attribution.methods.ranker.features.series import after
+from attribution.methods.ranker.features.series import after, floats
 from attribution.methods.ranker.forest import DEPTH, NODE, Forest
 
 _LEAF = 2
@@ -26,28 +26,28 @@ class Lists:
     sizes: Sequence[int]
 
     @property
-    def starts(self) -> ArrayLike:
-        return np.cumsum(self.sizes) - self.sizes
+    def starts(self) -> list[int]:
+        return [0, *accumulate(self.sizes[:-1])]
 
     def by_log(self, values: Floats) -> list[Floats]:
-        return np.split(values, np.cumsum(self.sizes)[:-1])
+        return np.split(values, self.starts[1:])
 
     def log_chances(self, scores: Floats) -> Floats:
         """The logarithm of a softmax within each log."""
-        return scores - np.repeat(np.logaddexp.reduceat(scores, self.starts), self.sizes)
+        return floats(scores - np.repeat(np.logaddexp.reduceat(scores, self.starts), self.sizes))
 
     def loss(self, scores: Floats) -> float:
         return float(-self.blame @ self.log_chances(scores))
 
 
-def fit_softmax(lists: Lists, penalty: float, prior: ArrayLike = 0) -> Floats:
+def fit_softmax(lists: Lists, penalty: float, prior: float | tuple[float, ...] = 0) -> Floats:
     """Newton's method on the listwise loss, in which each log counts once, near `prior`."""
     table, width = lists.table, lists.table.shape[1]
 
     def cost(weights: Floats) -> float:
         return lists.loss(table @ weights) + penalty / 2 * float(np.sum((weights - prior) ** 2))
 
-    weights = np.zeros(width) + np.asarray(prior)
+    weights = floats(np.zeros(width) + prior)
     for _ in range(50):
         chances = np.exp(lists.log_chances(table @ weights))
         weighted = table * chances[:, None]
@@ -65,7 +65,7 @@ def fit_softmax(lists: Lists, penalty: float, prior: ArrayLike = 0) -> Floats:
 
 def fit_linear(lists: Lists, penalty: float) -> Floats:
     """Weights for the raw features. The penalty is on standardised ones."""
-    spread = np.maximum(lists.table.std(axis=0), 0.2)
+    spread = floats(np.maximum(lists.table.std(axis=0), 0.2))
     return fit_softmax(Lists(lists.table / spread, lists.blame, lists.sizes), penalty) / spread
 
 

@@ -100,7 +100,7 @@ class Run:
         runner = ((self.speaker_mean(replies) >= 0.5) | printed) & (
             self.speaker_total(self.code) == 0
         )
-        return np.maximum(self.kind("tool_result"), runner)
+        return floats(np.maximum(self.kind("tool_result"), runner))
 
     @cached_property
     def restates(self) -> Floats:

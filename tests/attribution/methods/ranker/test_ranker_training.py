@@ -164,5 +164,8 @@ def test_the_benchmark_reports_folds_and_transfer(tmp_path, monkeypatch):
     result = CliRunner().invoke(benchmark.main, [str(path), "--seed", "7", "--trees", "2"])
     assert result.exit_code == 0, result.output
     assert "Five folds by task: 'one' (12 logs)\n  step accuracy" in result.output
-    assert "Trained on 'one', tested on the others' unshared tasks (3 logs)" in result.output
+    assert (
+        "Trained on 'one', tested on the others' unshared tasks, first seed (3 logs)"
+        in result.output
+    )
     assert "planted faults (4 logs)" in result.output
