@@ -26,8 +26,8 @@ real-model: .venv/installed
 # Pins the newest versions that pyproject.toml allows.
 lock:
 	$(PYTHON) -m venv --clear .venv/lock
-	.venv/lock/bin/python -m pip install --quiet '.[dev]'
-	.venv/lock/bin/python -m pip freeze --exclude rashomon > constraints.txt
+	.venv/lock/bin/python -m pip install --quiet '.[dev,lora]'
+	.venv/lock/bin/python -m pip freeze --exclude rashomon | sed 's/+cpu$$//' > constraints.txt
 	rm -r .venv/lock
 
 $(BIN)/pip:

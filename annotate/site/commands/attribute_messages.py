@@ -100,7 +100,7 @@ def outcome(batch: Batch) -> None:
         _say(f"warning: {counted(count, 'sample')} failed: {Failure(kind).describe()}.")
     if _ROOM_FAILURES & batch.failures.keys():
         _say("Check that --context-tokens is the model's context. A reply gets a quarter of it.")
-    if batch.failures:
+    if batch.failures.keys() - {Failure.TRAINED_ON}:
         _say("Add --retry-failed to ask again for the failed samples alone.")
 
 

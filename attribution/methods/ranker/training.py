@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from attribution.counting import counted
 from attribution.intervals import Floats
@@ -64,9 +64,9 @@ def fit(
     progress: Progress = lambda text: None,
 ) -> Weights:
     """The same logs and seed give the same weights, in any order."""
-    chosen = _checked(options or {})
+    chosen = TrainingOptions.checked(options or {}, NAME)
     if find_spec("sklearn") is None:
-        raise ValueError("Training the ranker needs scikit-learn: pip install 'rashomon[learn]'")
+        raise ValueError("Training the ranker needs scikit-learn: pip install '.[learn]'")
     selection = _labelled(logs)
     # Logs without labels count here, since one may show that two others share a task.
     groups = zip(logs, task_groups(logs), strict=True)
@@ -102,17 +102,6 @@ def fit(
         folds=dict(sorted(folds.items())),
         report=report_on(selection, len(fold_of), top),
     )
-
-
-def _checked(options: Mapping[str, Any]) -> TrainingOptions:
-    try:
-        return TrainingOptions.model_validate(options)
-    except ValidationError as failure:
-        error = failure.errors()[0]
-        option = ".".join(map(str, error["loc"]))
-        if error["type"] == "extra_forbidden":
-            raise ValueError(f"Training the ranker has no option {option!r}.") from None
-        raise ValueError(f"The training option {option!r}: {error['msg']}.") from None
 
 
 def _labelled(logs: Sequence[Log]) -> Selection:
