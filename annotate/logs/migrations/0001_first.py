@@ -110,6 +110,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "synthetic",
+                    models.BooleanField(
+                        default=False, help_text="For screening. It stays retired."
+                    ),
+                ),
+                (
                     "approved",
                     models.BooleanField(
                         default=False, help_text="A reviewer has approved all its gold."
