@@ -13,6 +13,7 @@ from annotate.launching import catalogue, forecasts, judges, plans, queries, ser
 from annotate.launching.models import LARGEST_BUDGET
 from annotate.logs.queries import log_of
 from annotate.projects.access import StaffAPI
+from annotate.projects.models import Member
 from annotate.projects.paging import PAGE, page_of, paged, rows_on_page
 from annotate.projects.serializers import Input
 from annotate.runs.models import Run
@@ -93,8 +94,8 @@ _ACCEPTED = {202: queries.RunCalls, 409: ErrorSerializer}
 _ZIP: dict[Any, Any] = {(200, "application/zip"): OpenApiTypes.BINARY, 409: ErrorSerializer}
 
 
-def _calls(run: Run, status: int = 200) -> Response:
-    return Response(queries.calls_of(run).model_dump(mode="json"), status=status)
+def _calls(member: Member, run: Run, status: int = 200) -> Response:
+    return Response(queries.calls_of(member, run).model_dump(mode="json"), status=status)
 
 
 class NewRun(StaffAPI):
@@ -110,7 +111,7 @@ class NewRun(StaffAPI):
         """Start a run. One with a model makes paid calls until it is done or reaches its budget."""
         asked = RunOrder.parse(request.data)
         order = {name: asked.pop(name) for name in asked.keys() - plans.Wish.model_fields.keys()}
-        return _calls(services.start(self.member, plans.Wish(**asked), **order), 202)
+        return _calls(self.member, services.start(self.member, plans.Wish(**asked), **order), 202)
 
 
 class RunEstimate(StaffAPI):
@@ -125,7 +126,7 @@ class Calls(StaffAPI):
     @extend_schema(responses=queries.RunCalls)
     def get(self, request: Request, slug: str, run_id: int) -> Response:
         """The progress and the spending of a run that was made here."""
-        return _calls(run_of(self.member.project, run_id))
+        return _calls(self.member, run_of(self.member.project, run_id))
 
 
 class Cancel(StaffAPI):
@@ -136,7 +137,7 @@ class Cancel(StaffAPI):
         """Stop a run. It does nothing to one that is not working."""
         run = run_of(self.member.project, run_id)
         services.cancel(self.member, run)
-        return _calls(run)
+        return _calls(self.member, run)
 
 
 class Resume(StaffAPI):
@@ -145,7 +146,7 @@ class Resume(StaffAPI):
         """Go on with a stopped run. No stored reply is paid for again."""
         run = run_of(self.member.project, run_id)
         services.resume(self.member, run, **RunBudget.parse(request.data))
-        return _calls(run, 202)
+        return _calls(self.member, run, 202)
 
 
 class Retry(StaffAPI):
@@ -155,7 +156,7 @@ class Retry(StaffAPI):
         run, asked = run_of(self.member.project, run_id), RunRetry.parse(request.data)
         log = log_of(run.project, asked.pop("log")) if "log" in asked else None
         services.retry(self.member, run, log, **asked)
-        return _calls(run, 202)
+        return _calls(self.member, run, 202)
 
 
 class Failures(StaffAPI):

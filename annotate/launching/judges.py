@@ -1,5 +1,7 @@
 """The tuned judges on offer. Only the operator names a folder; a request names a judge."""
 
+import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +17,7 @@ from attribution.methods.agentlocate.trained import METHOD, Trained
 from attribution.tasks import task_keys
 
 TUNABLE = METHOD
+_FOLDERS = re.compile(r"(?<![\w:/.])/(?:[^\s/]+/)+")
 
 
 def offered() -> list[str]:
@@ -36,6 +39,14 @@ def tuned_on(name: str, logs: QuerySet[Log]) -> int:
     return sum(bool(task_keys(log) & seen) for log in headings(logs))
 
 
+def without_folders(name: str, cause: str) -> str:
+    """Where a judge and its base model are kept is the operator's business."""
+    if folder := settings.WEIGHTS.get(name):
+        for spelling in sorted({str(folder), os.path.realpath(folder)}, key=len, reverse=True):
+            cause = cause.replace(spelling, name)
+    return _FOLDERS.sub("", cause)
+
+
 @contextmanager
 def _folder_of(name: str) -> Iterator[Path]:
     """A refusal does not say where the folder is."""
@@ -46,5 +57,5 @@ def _folder_of(name: str) -> Iterator[Path]:
     try:
         yield settings.WEIGHTS[name]
     except ValueError as error:
-        cause = str(error).replace(str(settings.WEIGHTS[name]), name)
+        cause = without_folders(name, str(error))
         raise Invalid("weights", f"The judge cannot be used; tell the operator. {cause}") from None

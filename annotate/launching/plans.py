@@ -161,6 +161,8 @@ def _chosen(project: Project, keys: tuple[int | str, ...]) -> tuple[int, ...]:
             log = log_of(project, key)
         except NotFound:
             raise Invalid("only", f"The project has no log {key!r}.") from None
+        if log.synthetic:
+            raise Invalid("only", f"The log {log.name} is synthetic, and only for screening.")
         if log.retired:
             raise Invalid("only", f"The log {log.name} is retired. Restore it first.")
         rows.add(log.pk)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from pydantic import Field
 
 from annotate.jobs.models import JobState
@@ -14,6 +14,7 @@ from annotate.logs.models import Log
 from annotate.projects.models import Member
 from annotate.refusals import NotFound
 from annotate.runs.models import Run, RunState, Sample
+from annotate.runs.queries import tells_too_much
 from attribution.llm.recording import Call
 from attribution.values import Value
 
@@ -41,7 +42,9 @@ class RunCalls(Value):
     samples: int
     done: int = Field(description="With those that failed.")
     failed: dict[str, int] = Field(description="Samples, by the kind of failure.")
-    spent: Spending
+    spent: Spending | None = Field(
+        description="Null if the run has under five logs, and the caller could still label one."
+    )
     budget_tokens: int | None = Field(description="Null for a method with no model.")
     budget_calls: int | None
     estimate: Forecast
@@ -70,7 +73,7 @@ def launch_of(run: Run) -> Launch:
     raise NotFound("This run was not made here, so it has no calls.")
 
 
-def calls_of(run: Run) -> RunCalls:
+def calls_of(member: Member, run: Run) -> RunCalls:
     launch = launch_of(run)
     run = launch.run
     hitch = run.shifts.filter(job__state=JobState.QUEUED).exclude(job__error="")
@@ -78,6 +81,7 @@ def calls_of(run: Run) -> RunCalls:
     counts = {
         name: getattr(launch, name) for name in Spending.model_fields if hasattr(launch, name)
     }
+    spent = Spending(**counts, superseded_calls=run.replies.filter(superseded=True).count())
     return RunCalls(
         run=run.pk,
         state=run.state,
@@ -87,7 +91,7 @@ def calls_of(run: Run) -> RunCalls:
         samples=launch.planned,
         done=_standing(run).count(),
         failed=_by_kind(_failed(run)),
-        spent=Spending(**counts, superseded_calls=run.replies.filter(superseded=True).count()),
+        spent=None if _spending_tells(member, run) else spent,
         budget_tokens=launch.budget_tokens,
         budget_calls=launch.budget_calls,
         estimate=Forecast(**launch.estimate),
@@ -118,6 +122,12 @@ def failed_replies(member: Member, run: Run, log: Log, *, confirmed: bool = Fals
         said = {"model": call.model, "text": call.text, "failure": row.failure}
         replies.append(FailedReply(sample=row.number, superseded=row.superseded, **said))
     return FailedReplies(**dict(failures_in(run, [log])[0]), replies=replies)
+
+
+def _spending_tells(member: Member, run: Run) -> bool:
+    """A method that stops at the step that it blames gives that step away by its calls."""
+    covered = Q(pk__in=run.samples.values("log")) | Q(pk__in=run.tries.values("log"))
+    return bool(run.model) and tells_too_much(member, run.project.logs.filter(covered))
 
 
 def _standing(run: Run) -> QuerySet[Sample]:

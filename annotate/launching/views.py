@@ -113,7 +113,7 @@ def _estimated(request: HttpRequest, member: Member, wish: plans.Wish) -> dict[s
 @project_page(Needs.STAFF, "GET POST")
 def calls(request: HttpRequest, member: Member, run_id: int) -> HttpResponse:
     run = run_of(member.project, run_id)
-    found = queries.calls_of(run)
+    found = queries.calls_of(member, run)
     budget = BudgetForm(initial=dict(found))
     if "cancel" in request.POST:
         services.cancel(member, run)

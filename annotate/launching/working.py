@@ -1,5 +1,6 @@
 """One shift: making samples until none is left, the run stops, or another job needs the thread."""
 
+import logging
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,17 +9,20 @@ from dataclasses import dataclass
 from annotate.jobs.queries import waiting_on
 from annotate.jobs.registry import Queue
 from annotate.jobs.running import Progress
-from annotate.launching import plans, shifts
+from annotate.launching import judges, plans, shifts
 from annotate.launching.ledger import DatabaseLedger
 from annotate.launching.models import Launch, Shift
 from annotate.logs import storage
 from annotate.logs.models import Log
 from annotate.refusals import Refusal
+from annotate.runs.variants import WEIGHTS_NAME
 from attribution.llm import ModelError
 from attribution.methods import run_sample
 from attribution.methods.sample import Unserved
 
 SHORTEST_SHIFT_SECONDS = 1.0
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass
@@ -42,7 +46,7 @@ class _Watch:
 
 
 def work(shift_id: int, progress: Progress, make: Callable[[Shift, Progress], None]) -> None:
-    if (shift := Shift.objects.filter(pk=shift_id).first()) is None:
+    if (shift := Shift.objects.select_related("run").filter(pk=shift_id).first()) is None:
         return
     error = ""
     try:
@@ -52,7 +56,7 @@ def work(shift_id: int, progress: Progress, make: Callable[[Shift, Progress], No
     except Refusal as refusal:
         error = refusal.message
     except ModelError as fault:  # the SDK has retried already, so the job does not
-        error = _trouble(fault)
+        error = _trouble(shift, fault)
     with suppress(shifts.ShiftOver):
         shifts.end(shift, error)
 
@@ -81,10 +85,14 @@ def make_samples(shift: Shift, progress: Progress) -> None:
                     ledger=ledger,
                 )
             except Unserved as error:
-                shifts.hold(shift, sample, error.prediction, _trouble(error))
+                shifts.hold(shift, sample, error.prediction, _trouble(shift, error))
             else:
                 shifts.deliver(sample, prediction, ledger.asked_at)
 
 
-def _trouble(error: ModelError) -> str:
-    return f"{error} That may pass; resume the run then." if error.temporary else str(error)
+def _trouble(shift: Shift, error: ModelError) -> str:
+    cause = str(error)
+    if judge := shift.run.settings.get(WEIGHTS_NAME):
+        logger.warning("The run %s of the judge %s met an error: %s", shift.run_id, judge, cause)
+        cause = judges.without_folders(judge, cause)
+    return f"{cause} That may pass; resume the run then." if error.temporary else cause

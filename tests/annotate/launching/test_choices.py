@@ -15,7 +15,7 @@ from annotate.runs import samples
 from attribution.methods import METHODS
 from attribution.methods.rules import Rule
 from tests.annotate.launching.test_making import FORM, filled, submit
-from tests.launching import calls, launch, post
+from tests.launching import any_reply, calls, launch, post
 from tests.leaderboards import LOGS, counted, label, page
 from tests.study import a_log, run_jobs
 
@@ -186,3 +186,19 @@ def test_a_diagnosis_gets_no_total_anywhere(study, server):
         ]
         assert [each.status_code for each in pages] == [200, 409], route
     assert len(ask("GET", f"runs/{run.pk}/predictions/").getvalue().splitlines()) == 6
+
+
+def test_the_calls_spent_on_one_log_do_not_tell_a_labeller_where_the_model_stopped(study, server):
+    study.add_logs("one")
+    server.default = any_reply
+    labeller = study.join("labeller", "researcher", screened=True)
+    run = launch(study, method="step-by-step", only=["one"])
+    run_jobs()
+    address = f"runs/{run.pk}/calls/"
+    assert labeller.call("GET", address).json()["spent"] is None
+    assert labeller.call("POST", f"{address}cancel/").json()["spent"] is None
+    shown = labeller.pages.get(f"/projects/study/{address}").text
+    assert "is withheld" in shown and "Input tokens" not in shown
+    diagnosis = reverse("diagnosis", args=["study", run.pk, study.log("one").pk])
+    labeller.pages.post(diagnosis, {"reveal": ""})
+    assert labeller.call("GET", address).json()["spent"]["calls"] == 1

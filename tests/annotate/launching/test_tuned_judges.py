@@ -9,6 +9,7 @@ from annotate.launching import catalogue
 from annotate.logs import storage
 from annotate.runs import samples
 from annotate.site import environment
+from attribution.llm import ModelError
 from attribution.methods.agentlocate import method, trained
 from attribution.methods.agentlocate.judges import JUDGES
 from attribution.methods.agentlocate.local import LocalModel
@@ -114,3 +115,14 @@ def test_the_setting_has_names_with_folders():
 def test_a_bad_setting_is_refused(setting):
     with pytest.raises(ImproperlyConfigured, match="RASHOMON_WEIGHTS"):
         environment.weights(setting)
+
+
+def test_a_judge_that_fails_to_load_names_no_folder(study, folder, monkeypatch, caplog):
+    def unfit(self, question):
+        raise ModelError(f"The base model /srv/SECRET/base cannot be loaded: no {folder}/file")
+
+    monkeypatch.setattr(LocalModel, "ask", unfit)
+    run = launch(study, **ALONE)
+    run_jobs()
+    assert calls(study, run)["trouble"] == "The base model base cannot be loaded: no ours/file"
+    assert str(folder) in caplog.text
