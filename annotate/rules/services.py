@@ -31,6 +31,7 @@ def create(member: Member, rule: Rule) -> ProjectRule:
     _take_turn(member)
     if member.project.rules.count() >= MOST_RULES:
         raise Conflict(f"A project has at most {MOST_RULES} rules. Delete one first.")
+    _require_storable(rule.model_dump())
     _require_free_name(member, rule.name)
     _record(member, f"Wrote the rule {rule.name}.")
     return member.project.rules.create(name=rule.name, definition=rule.model_dump_json())
@@ -45,6 +46,7 @@ def change(member: Member, rule_id: int, rule: Rule, revision: int) -> ProjectRu
         return stored
     if revision != stored.revision:
         raise Overtaken(stored.revision)
+    _require_storable(rule.model_dump())
     _require_free_name(member, rule.name, but=stored.pk)
     renamed = f", now {rule.name}" if rule.name != stored.name else ""
     off = ", which switched it off" if stored.on else ""
@@ -105,6 +107,15 @@ def _require_free_name(member: Member, name: str, but: int = 0) -> None:
     others = member.project.rules.exclude(pk=but).values_list("name", flat=True)
     if name.casefold() in map(str.casefold, (*others, *(rule.name for rule in BUILT_IN))):
         raise Invalid("name", "Another rule has this name.")
+
+
+def _require_storable(value: object, place: str = "") -> None:
+    """A run keeps its rules in a JSON column, where PostgreSQL refuses a NUL."""
+    if isinstance(value, dict):
+        for name, each in value.items():
+            _require_storable(each, f"{place}.{name}".lstrip("."))
+    elif any("\0" in str(each) for each in (value if isinstance(value, tuple) else [value])):
+        raise Invalid(place, f"{place}: It holds a NUL character. Take that out.")
 
 
 def _record(member: Member, text: str, topic: Topic = Topic.SETTINGS) -> None:

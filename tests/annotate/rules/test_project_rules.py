@@ -185,3 +185,16 @@ def test_deleting_leaves_nothing(study, rule, whole_project):
     else:
         study.admin.pages.post(f"{PAGES}/{rule}/delete/")
     assert not any(model.objects.exists() for model in (ProjectRule, Sighting, Report))
+
+
+@pytest.mark.parametrize(
+    ("fields", "place"),
+    [({"reason": "a\0b"}, "reason"), ({"before": {"words": ["a\0b"]}}, "before.words")],
+)
+def test_a_rule_holds_nothing_that_postgresql_would_refuse_in_a_run(study, rule, fields, place):
+    other = RULE | {"name": "Other"} | fields
+    for reply in (
+        study.reviewer.call("POST", "rules/", **other),
+        study.reviewer.call("PUT", f"rules/{rule}/", rule=other, revision=1),
+    ):
+        assert (reply.status_code, list(reply.json()["fields"])) == (400, [place])
