@@ -54,8 +54,8 @@ def agreement_of(member: Member, filters: Filters) -> DatedAgreement:
     project = member.project
     snapshot = snapshots.stored(project, filters) or Snapshot()
     now = project.logs.aggregate(
-        logs=Count("pk"),
-        unused=Count("pk", filter=Q(retired=True)),
+        logs=Count("pk", filter=Q(synthetic=False)),
+        unused=Count("pk", filter=Q(retired=True, synthetic=False)),
         versions=Sum("label_version", default=0),
     )
     stale = now["versions"] != snapshot.label_versions

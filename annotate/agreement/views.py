@@ -19,7 +19,7 @@ def project_results(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     skipped = project.logs.filter(pk__in=skips_in(project).values("log")).order_by("pk")
     context: dict[str, object] = {
-        "has_logs": project.logs.exists(),
+        "has_logs": project.logs.filter(synthetic=False).exists(),
         "skipped": skipped.values("pk", "name"),
         "choices": display.selects(queries.choices(project), request.GET),
     }

@@ -65,6 +65,7 @@ def _public(step: GoldStep) -> GoldStep:
 
 def contents(project: Project, logs: QuerySet[Log], min_annotators: int, written: int) -> Contents:
     """`logs` are those of the project that were considered."""
+    logs = logs.filter(synthetic=False)
     rest = logs.count() - written
     retired = min(rest, logs.filter(retired=True).count())
     too_few = min(rest - retired, logs.filter(retired=False, submitted__lt=min_annotators).count())

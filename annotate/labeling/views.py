@@ -28,6 +28,7 @@ def home(request: HttpRequest, member: Member) -> HttpResponse:
         "returned": assignment.returned_to(member).select_related("log"),
         "guidelines_changed": guidelines.has_news(member),
         "progress": progress_of(member.project) if member.is_staff else None,
+        "has_logs": member.project.logs.filter(synthetic=False).exists(),
         "guidelines": markup.guidelines(member.project.guidelines),
         "categories": offered_categories(member.project),
     }

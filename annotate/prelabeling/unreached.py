@@ -71,7 +71,7 @@ def unreached(run: Run) -> Unreached:
     reasons = {
         "people labelled them": covered.count() - unlabelled.count(),
         "no usable prediction": unlabelled.count() - logs.count(),
-        RETIRED: run.project.logs.count() - in_use.count(),
+        RETIRED: run.project.logs.filter(synthetic=False).count() - in_use.count(),
         "outside the run’s split": in_use.count() - covered.count(),
     }
     return Unreached(logs, {why: n for why, n in reasons.items() if n})

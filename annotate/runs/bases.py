@@ -60,7 +60,9 @@ class Basis:
 
     def left_out(self, split: str = "") -> dict[str, int]:
         """How many logs of the split are not among its `logs`, for each reason."""
-        rest = self.project.logs.exclude(pk__in=self.logs(split).values("pk"))
+        rest = self.project.logs.filter(synthetic=False).exclude(
+            pk__in=self.logs(split).values("pk")
+        )
         rest = rest.filter(split=split) if split else rest
         if self.release:
             reasons = {f"not in {self.release.name}": rest.count()}

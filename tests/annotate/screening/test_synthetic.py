@@ -1,11 +1,13 @@
 import pytest
 from django.urls import reverse
 
+from annotate.gold import selection
 from annotate.logs import storage
 from annotate.runs import bases
 from annotate.screening.models import Key
 from tests.annotate.screening import cast
 from tests.annotate.screening.cast import ok
+from tests.launching import post
 
 
 def plant(study):
@@ -64,3 +66,20 @@ def test_they_cannot_join_the_study(study, names):
     )
     assert set(study.project.logs.filter(retired=True).values_list("name", flat=True)) == set(names)
     assert not bases.named(study.project, bases.REFERENCES).logs().filter(name__in=names)
+
+
+def test_a_project_with_only_them_is_still_getting_started(study, names):
+    assert "Getting started" in study.admin.pages.get("/projects/study/").text
+    assert not study.admin.pages.get(reverse("results", args=["study"])).context["has_logs"]
+
+
+def test_they_are_not_counted_among_the_logs_left_out(study, names):
+    study.add_logs("real")
+    project = study.project
+    assert bases.named(project, bases.REFERENCES).left_out() == {"no reference": 1}
+    assert selection.contents(project, project.logs.all(), 1, 0).left_out == {"unlabelled": 1}
+    assert sum(ok(study.researcher.call("GET", "agreement/"))["left_out"].values()) == 1
+
+
+def test_nobody_is_told_to_restore_one_for_a_diagnosis(study, names):
+    assert "is synthetic" in post(study, "new-run/", method="rules", only=names[:1]).text
