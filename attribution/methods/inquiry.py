@@ -5,7 +5,7 @@ from typing import Any
 
 from attribution.findings import Ballot, Graph
 from attribution.labels import Evidence
-from attribution.llm.model import Failure, Model, Shape
+from attribution.llm.model import UNSERVED, Failure, Model, Shape
 from attribution.methods.blinding import Case
 from attribution.methods.prompts import Prompt
 from attribution.methods.settings import Settings
@@ -18,6 +18,11 @@ class Unanswered(Exception):
     def __init__(self, failure: Failure) -> None:
         super().__init__(failure.describe())
         self.failure = failure
+
+    def raise_if_unserved(self) -> None:
+        """A server's error failed the sample when it was met, so it must when it is recalled."""
+        if self.failure in UNSERVED:
+            raise self
 
 
 class Inquiry:

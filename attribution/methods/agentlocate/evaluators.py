@@ -8,7 +8,6 @@ from pydantic import BaseModel, FiniteFloat
 from attribution.findings import Ballot, Quotation
 from attribution.labels import PredictedStep
 from attribution.llm import estimate_tokens, fence
-from attribution.llm.model import UNSERVED
 from attribution.methods.blinding import Case
 from attribution.methods.estimates import Estimate
 from attribution.methods.excerpts import largest, shortened
@@ -101,8 +100,7 @@ def _opinion(inquiry: Inquiry, transcript: Transcript, voter: str, claim: str) -
     try:
         answer = choose(inquiry, transcript, ask, f"{voter} window")
     except Unanswered as unanswered:
-        if unanswered.failure in UNSERVED:
-            raise  # a server's error failed the sample when it was met, so it does when recalled
+        unanswered.raise_if_unserved()
         return Opinion(Ballot(voter=voter, uncounted=f"No usable reply: {unanswered}."))
     quoted = (_located(inquiry.case, answer),) if isinstance(answer, _QuoteFirst) else ()
     ballot = Ballot(

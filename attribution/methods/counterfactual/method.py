@@ -152,6 +152,7 @@ def _better_actions(
             if action := supposer.better_action(suspect.step, suspect.reason):
                 actions[suspect.step] = action
         except Unanswered as unanswered:
+            unanswered.raise_if_unserved()
             inquiry.note(f"Step {suspect.step} has no better action: {unanswered}")
             unusable.append(unanswered)
     if len(unusable) == len(suspects):

@@ -54,7 +54,10 @@ def tally(succeeds: Callable[[int], bool], tries: int) -> Tally:
     for attempt in range(tries):
         try:
             outcomes.append(succeeds(attempt))
-        except (Unplayed, Unanswered) as loss:
+        except Unplayed as loss:
+            lost.append(loss)
+        except Unanswered as loss:
+            loss.raise_if_unserved()
             lost.append(loss)
     return Tally(tuple(outcomes), tuple(lost))
 

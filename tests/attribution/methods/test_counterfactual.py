@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from attribution import attribute, estimate, planted
+from attribution.llm import Failure, Reply
 from attribution.logs import Step
 from attribution.methods import Settings
 from attribution.methods.counterfactual import Counterfactual
-from tests.attribution.methods.cases import Direct, log_of, shown, steps_of
+from tests.attribution.methods.cases import Direct, log_of, sample, shown, steps_of
 
 UNUSABLE = {"nothing": "useful"}
 
@@ -91,6 +92,14 @@ def test_an_unusable_reply_is_no_failed_try():
 def test_a_sample_fails_when_a_whole_stage_is_unusable(script):
     found = diagnose(model_of([1], **script))
     assert (found.failure, found.steps) == ("invalid", ())
+
+
+@pytest.mark.parametrize("asking", ['"step":4,"suspicion"', '"step":4,"action"'])
+def test_a_recalled_server_error_fails_the_sample_as_it_did_when_met(asking):
+    model = model_of([1, 4])
+    ask = model.ask
+    model.ask = lambda asked: Reply(Failure.REJECTED) if asking in asked.material else ask(asked)
+    assert sample("counterfactual", log_of(9), model).failure == "rejected"
 
 
 def test_real_replay_finds_each_planted_cause_behind_the_loud_last_error():
