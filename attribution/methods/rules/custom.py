@@ -7,7 +7,7 @@ from itertools import accumulate
 from attribution.findings import Quotation
 from attribution.methods.rules.errors import error_in
 from attribution.methods.rules.hits import Hit, quote
-from attribution.methods.rules.patterns import compiled
+from attribution.methods.rules.patterns import Pattern, compiled
 from attribution.methods.rules.rule import NearbyConditions, Rule, StepConditions
 from attribution.methods.rules.turns import Story, Turn
 
@@ -18,7 +18,7 @@ def apply(rule: Rule, story: Story, note: Callable[[str], None]) -> Iterator[Hit
     """At most one hit for each step. `note` hears of any text that was not searched whole."""
 
     def cut_short() -> None:
-        note(f"The rule “{rule.name}” searched only the start and end of a very long step.")
+        note(f"The rule “{rule.name}” searched only the start and end of a long step.")
 
     own = _matches(rule.when, story, cut_short)
     sides = {"before": rule.before, "after": rule.after}
@@ -53,11 +53,14 @@ def _nearest(steps: list[int], to: int, conditions: NearbyConditions, *, later: 
 
 def _matches(conditions: StepConditions, story: Story, cut_short: Callable[[], None]) -> Matches:
     matches: Matches = {}
-    for turn in story.turns:
-        if _fits(conditions, turn):
-            quotations = _evidence(conditions, turn, cut_short)
-            if quotations is not None:
-                matches[turn.number] = quotations
+    turns = [turn for turn in story.turns if _fits(conditions, turn)]
+    texts = [text for turn in turns for text in turn.texts]
+    pattern = compiled(conditions.pattern).for_all(texts) if conditions.pattern else None
+    if pattern and not all(map(pattern.covers, texts)):
+        cut_short()
+    for turn in turns:
+        if (quotations := _evidence(conditions, pattern, turn)) is not None:
+            matches[turn.number] = quotations
     return matches
 
 
@@ -74,16 +77,13 @@ def _fits(wanted: StepConditions, turn: Turn) -> bool:
 
 
 def _evidence(
-    wanted: StepConditions, turn: Turn, cut_short: Callable[[], None]
+    wanted: StepConditions, pattern: Pattern | None, turn: Turn
 ) -> tuple[Quotation, ...] | None:
     """None if the step lacks a phrase or the pattern."""
     quotations: tuple[Quotation, ...] = ()
     searches = [_phrase(words) for words in wanted.words]
-    if wanted.pattern:
-        pattern = compiled(wanted.pattern)
+    if pattern:
         searches.append(pattern.search)
-        if not all(map(pattern.covers, turn.texts)):
-            cut_short()
     for search in searches:
         spans = ((text, span) for text in turn.texts or [""] if (span := search(text)))
         if (first := next(spans, None)) is None:

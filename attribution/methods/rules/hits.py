@@ -46,9 +46,14 @@ def excerpt(text: str, start: int = 0, end: int = _LONGEST) -> str:
 def quote(
     step: int | None, text: str, start: int = 0, end: int = _LONGEST
 ) -> tuple[Quotation, ...]:
-    """Cut from the step's own text, so it is found there. The task is no step, and gives none."""
+    """Cut from the step's own text, so it is found there.
+
+    The task is no step, and gives none. Nor does a scrap such as "{}", which shows nothing.
+    """
     words = excerpt(text, start, end)
-    return (Quotation(step=step, text=words, found=True),) if words and step is not None else ()
+    if step is None or not any(map(str.isalnum, words)):
+        return ()
+    return (Quotation(step=step, text=words, found=True),)
 
 
 def place(step: int | None) -> str:

@@ -139,7 +139,9 @@ def _alike(one: str, other: str) -> bool:
     if len(one) != len(other):
         return False
     changed = sum(a != b for a, b in zip(one, other, strict=True))
-    return sorted(one) == sorted(other) or (changed == 1 and len(one.rstrip("0")) > 2)
+    # Short amounts, such as an offer of 125 under a limit of 195, differ in one digit by chance.
+    long = len(one.replace(".", "").strip("0")) > 3
+    return sorted(one) == sorted(other) or (changed == 1 and long)
 
 
 def _rounds_to(exact: str, short: str) -> bool:

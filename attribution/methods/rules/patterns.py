@@ -1,6 +1,9 @@
 """Users' patterns. RE2 never backtracks, so a search costs at most the text times the pattern."""
 
+from collections.abc import Sequence
+from copy import copy
 from functools import lru_cache
+from typing import Self
 
 import re2
 
@@ -8,6 +11,8 @@ LONGEST = 500
 _MOST_INSTRUCTIONS = 2000
 _MOST_WORK = 100_000_000
 """Bytes times instructions, for one search."""
+_SEARCHES_A_LOG = 5
+"""All of a log's texts together get the work of this many."""
 
 
 class Pattern:
@@ -31,6 +36,17 @@ class Pattern:
         if self._compiled.programsize > _MOST_INSTRUCTIONS:
             raise ValueError("This pattern is too large. Lower its counts, such as {1,500}")
         self._reach: int = _MOST_WORK // self._compiled.programsize
+
+    def for_all(self, texts: Sequence[str]) -> Self:
+        """A copy that reads less of the longest, if together they would take too long."""
+        sizes = sorted(min(len(_encoded(text)), self._reach) for text in texts)
+        left, shared = self._reach * _SEARCHES_A_LOG, copy(self)
+        for place, size in enumerate(sizes):
+            if size > (share := left // (len(sizes) - place)):
+                shared._reach = share
+                break
+            left -= size
+        return shared
 
     def covers(self, text: str) -> bool:
         """Whether `search` reads all of this text."""

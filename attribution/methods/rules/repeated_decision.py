@@ -8,7 +8,10 @@ from attribution.methods.rules.hits import BuiltIn, Hit, quote
 from attribution.methods.rules.turns import Story, Turn
 
 _ALLOWED = 3
-_COUNTER = re.compile(r"\b(?:round|attempt|turn|try|retry) #?\d+")
+_COUNTER = re.compile(
+    r"\b(?:round|attempt|turn|try|retry) #?\d{1,9}(?:(?: of |/)\d{1,9})?(?=:(?!\d)|[)\]]| [-–—] )"
+)
+"""Only as a label, as in "Round 2: …". In "Try 8080" the number is the decision."""
 _WORD = re.compile(r"\w+")
 _COURTESIES = frozenset(
     _WORD.findall("ok okay yes sure thanks thank you done terminate noted understood got it")

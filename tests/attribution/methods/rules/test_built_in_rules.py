@@ -78,7 +78,11 @@ def offers(times):
     [
         (offers(4), [2]),
         ([call("search", q="ferry"), result("search", "Nothing")] * 4, [2]),
+        ([say("A", f"Asking again (attempt {n} of 9)") for n in range(4)], [1]),
         (offers(3), []),
+        ([say("A", f"Turn {n} of one") for n in range(5)], []),
+        ([say("A", f"Try {8080 + n} as the port.") for n in range(5)], []),
+        ([say("A", f"Try {n}:30.") for n in range(5)], []),
         ([each for n in range(5) for each in (call("scroll"), result("scroll", f"P{n}"))], []),
         ([each for n in range(5) for each in (call("go", to=n), result("go", "Done"))], []),
         ([say("Buyer", "OK, thanks.")] * 5, []),
@@ -106,6 +110,8 @@ def brief(text):
         ([brief("Book a quiet hotel near the harbour."), say("Booker", "Booked one.")], [0]),
         ([call("fare"), result("fare", '{"fare": 420}'), brief("The fare is 240.")], [2]),
         ([call("fare"), result("fare", "Bus: $8, boat: $20.30"), brief("Pay $203.")], [2]),
+        ([call("fare"), result("fare", "Boat: $41.25"), brief("Pay $47.25.")], [2]),
+        ([call("fare"), result("fare", "Boat: $195"), brief("I can offer $125.")], []),
         ([brief("The budget is 1500.00 USD.")], []),
         ([brief("I can offer 1,200 USD.")], []),
         ([brief("Hire a car.")], []),
@@ -181,6 +187,11 @@ def test_the_cause_ranks_above_the_loud_last_error_and_an_unsupported_answer_las
     assert "1,500" in found.steps[0].reason and found.steps[0].check.standing == "unverified"
 
 
+def test_a_scrap_is_not_quoted():
+    (hit,) = diagnose(call("book"), result("book", "{}", "error"), say("Worker", "Booked.")).steps
+    assert [each.text for each in hit.quotations] == ["Booked."]
+
+
 def test_no_hit_is_an_answer_that_says_so():
     found = diagnose(say("Worker", "Hello."))
     assert (found.steps, found.failure) == ((), None) and "No rule fired" in found.notes[0]
@@ -207,9 +218,11 @@ def test_any_mixture_of_steps_gives_hits_in_the_log():
         assert len(set(numbers)) == len(numbers) and set(numbers) <= set(range(len(steps)))
 
 
-def test_the_recorders_logs_are_read():
-    hit = [diagnose(*log.steps, task=log.task, answer=log.final_answer) for log in planted.logs()]
-    assert any(each.steps for each in hit)
+def test_of_the_planted_hand_offs_the_distorted_ones_are_blamed_and_no_other():
+    for log in planted.logs(each=5):
+        (cause,) = log.references
+        distorted = [cause.step] if cause.category == "Reasoning-Action Mismatch" else []
+        assert blamed("Value lost in a hand-off", *log.steps, task=log.task) == distorted
 
 
 @needs_real_data

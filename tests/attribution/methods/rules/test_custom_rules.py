@@ -73,6 +73,15 @@ def test_a_step_too_long_for_a_large_pattern_is_searched_at_its_ends_and_says_so
     assert found.steps and "only the start and end" in found.notes[0]
 
 
+def test_many_long_steps_share_one_allowance_and_a_short_one_is_read_whole():
+    custom = [rule(when={"pattern": "x{900}|needle"})]
+    long = say("A", f"{'hay ' * 10_000}needle {'hay ' * 10_000}")
+    alone = diagnose(long, built_in=False, custom=custom)
+    assert (len(alone.steps), alone.notes) == (1, ())
+    many = diagnose(*[long] * 20, say("A", "A needle."), built_in=False, custom=custom)
+    assert [each.step for each in many.steps] == [20] and "only the start and end" in many.notes[0]
+
+
 def test_a_file_round_trips(tmp_path):
     rules = [Rule(**rule(name="Größe", before={"failed": False, "absent": True}))]
     (path := tmp_path / "rules.json").write_text(dumps(rules), encoding="utf-8-sig")
