@@ -114,6 +114,11 @@ class Origin(Value):
     prompt_version: str = ""
     saw_expected_answer: bool | None = Field(None, description="Null where nobody has said.")
 
+    @property
+    def learned(self) -> bool:
+        """Whether what made the sample was trained on labels."""
+        return self.method == "ranker" or bool(self.settings.get("weights"))
+
 
 class Usage(Value):
     """What a sample took. Tokens are as the model's server counted them."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 
 from annotate.runs.models import Run
-from annotate.runs.variants import learned
 from attribution.labels import Origin
 from attribution.logs import NAME_LENGTH
 
@@ -29,7 +28,7 @@ def fill_in(run: Run, origins: Sequence[Origin]) -> None:
     if True in saw or (run.saw_expected_answer is None and saw == {False}):
         run.saw_expected_answer = True in saw
     told = [*origins, of_run(run)]
-    run.trained |= any(learned(origin.method, origin.settings) for origin in told)
+    run.trained |= any(origin.learned for origin in told)
     run.save(update_fields=[*_FIELDS, "trained"])
 
 

@@ -14,8 +14,8 @@ from annotate.projects.models import Member, Project, Topic
 from annotate.refusals import Conflict, Forbidden, Invalid
 from annotate.runs import bases
 from annotate.runs.models import RUN_NAME_LENGTH, Intake, Report, Run, RunSource, RunState
-from annotate.runs.variants import learned
 from attribution.formats import clean_text
+from attribution.labels import Origin
 from attribution.logs import NAME_LENGTH
 
 
@@ -64,7 +64,7 @@ def change(run: Run, by: Member, **changes: Any) -> None:
         changes["against"] = bases.named(run.project, changes["against"]).key
     for name, value in (_described(changes) | {"version": F("version") + 1}).items():
         setattr(run, name, value)
-    run.trained |= learned(run.method, run.settings)
+    run.trained |= Origin(method=run.method, settings=run.settings).learned
     try:
         _save(run, [*changes, "version", "trained"])
     finally:

@@ -1,7 +1,6 @@
 """What tells two runs of one method apart. A brought run's settings may hold anything."""
 
 import json
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from pydantic import JsonValue
@@ -55,11 +54,6 @@ def trained_on(run: Run) -> bases.Basis | None:
     """For a run that trains its method here."""
     key = run.settings.get(TRAINED_ON) if run.source == RunSource.MADE else None
     return bases.named(run.project, key) if key else None
-
-
-def learned(method: str, settings: Mapping[str, JsonValue]) -> bool:
-    """Whether what made a sample was trained on labels."""
-    return method == "ranker" or bool(settings.get("weights"))
 
 
 def _said(value: JsonValue) -> str:

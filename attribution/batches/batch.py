@@ -55,6 +55,8 @@ class Batch:
         self.finished = 0
         self.failures: Counter[str] = Counter()
         """Of the finished samples, by the kind of their unusable reply."""
+        self.astray = 0
+        """The finished samples that name a step which their log does not have."""
 
     @property
     def reused(self) -> int:
@@ -130,6 +132,8 @@ class Batch:
                 deliver(log, samples)
                 self.finished += len(samples)
                 self.failures.update(sample.failure for sample in samples if sample.failure)
+                real = (None, *range(len(log.steps)))
+                self.astray += sum(any(s.step not in real for s in each.steps) for each in samples)
 
     def _work(self) -> None:
         try:

@@ -1,7 +1,8 @@
 """A run's coverage in a few sentences, however many logs are concerned."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from attribution.labels import Prediction
 from attribution.scoring.report import Coverage
 
 _EXAMPLES = 3
@@ -24,7 +25,16 @@ def describe_gaps(coverage: Coverage) -> Iterator[str]:
         yield f"failed samples, dropped before ranking: {total} ({kinds})"
 
 
-def describe_mismatch(coverage: Coverage) -> str | None:
+def describe_advantages(samples: Iterable[Prediction]) -> Iterator[str]:
+    origins = [sample.origin for sample in samples if sample.origin]
+    if any(origin.learned for origin in origins):
+        yield "trained in-domain, so not comparable with zero-shot figures"
+    if any(origin.saw_expected_answer for origin in origins):
+        yield "saw the expected answer, which makes the task easier"
+
+
+def describe_mismatch(coverage: Coverage, other_splits: Collection[str]) -> str | None:
+    """`other_splits` has the ids of the gold's logs that are not in the chosen split."""
     known, unknown = coverage.known_logs, len(coverage.unknown_logs)
     if not known and not unknown:
         return "This run holds no predictions, so its scores say nothing about the method."
@@ -38,7 +48,7 @@ def describe_mismatch(coverage: Coverage) -> str | None:
             "The gold has several splits, and some logs were matched by file name alone "
             f"({_examples(coverage.assumed_logs)}). If the run covers one split, pass --split."
         )
-    if unknown > known:
+    if sum(log not in other_splits for log in coverage.unknown_logs) > known:
         # A run made for another split still matches in part, wherever the file names repeat.
         return (
             f"Only {known:,} of this run's {known + unknown:,} logs are in the gold. Names such "

@@ -1,7 +1,7 @@
 """Scores runs, baselines and people on the same logs."""
 
 from collections.abc import Mapping, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 
 from attribution.intervals import Floats
 from attribution.labels import GoldLog, Prediction
@@ -10,7 +10,7 @@ from attribution.pooling import pool
 from attribution.scoring.baselines import BASELINES
 from attribution.scoring.calibration import calibrate
 from attribution.scoring.categories import match_categories
-from attribution.scoring.cautions import describe_gaps, describe_mismatch
+from attribution.scoring.cautions import describe_advantages, describe_gaps, describe_mismatch
 from attribution.scoring.cost import cost_of
 from attribution.scoring.curve import by_samples
 from attribution.scoring.gaps import Gap, gaps
@@ -56,6 +56,7 @@ class _Scorer:
 
     def __init__(self, selection: Selection, runs: Mapping[str, MatchedRun], gain: Gain) -> None:
         keys = self._keys = selection.keys
+        self._other_splits = selection.other_splits
         self._gain = gain
         self._undefined = _NO_OTHER_LOGS if keys else _NO_LOGS
         self._panel = Panel(selection.logs, keys, gain)
@@ -83,8 +84,8 @@ class _Scorer:
             predicted=len(keys) - len(silent),
             metrics=metrics,
             coverage=coverage,
-            warnings=tuple(describe_gaps(coverage)),
-            mismatch=describe_mismatch(coverage),
+            warnings=(*describe_gaps(coverage), *describe_advantages(chain(*run.samples.values()))),
+            mismatch=describe_mismatch(coverage, self._other_splits),
             categories=match_categories(
                 [(key, {each.step: each.category for each in steps})] for key, steps in pooled
             ),

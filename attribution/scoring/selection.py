@@ -22,6 +22,8 @@ class Selection:
     left_out: Mapping[str, int]
     logs: Mapping[str, Log]
     """The scored logs again, as they were given."""
+    other_splits: frozenset[str] = frozenset()
+    """The ids of the logs that were not chosen."""
 
 
 def select(gold: Sequence[Log], split: str | None) -> Selection:
@@ -47,6 +49,7 @@ def select(gold: Sequence[Log], split: str | None) -> Selection:
         keys={log: key for log, key in answers.items() if isinstance(key, Key)},
         left_out=dict(sorted(left_out.items())),
         logs={log.id: log for log in logs if isinstance(answers[log.id], Key)},
+        other_splits=frozenset(log.id for log in gold if split not in (None, log.split)),
     )
 
 

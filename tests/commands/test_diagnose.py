@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from attribution import attribute, planted, train
+from attribution import attribute, planted, score, train
 from attribution.formats import dump_line
 from tests.scripted_model import ScriptedModel, blaming
 
@@ -33,6 +33,7 @@ def test_a_ranker_is_trained_used_and_written_up_with_no_database(installation, 
     assert lines(used.stdout) == [json.loads(dump_line(each)) for each in expected]
     assert all(each.steps[0].factors for each in expected)
     assert all(log.id in page.read_text(encoding="utf-8") for log in LOGS)
+    assert "trained in-domain" in score(LOGS, {"ranker": expected}).runs[0].warnings[-1]
     assert "token" not in used.stderr
     assert not list((installation.folder / "home").glob("*.sqlite3"))
 
@@ -42,7 +43,7 @@ def test_options_reach_the_method_and_a_stopped_run_is_written_up_as_such(
 ):
     page = tmp_path / "report.html"
     with ScriptedModel() as server:
-        server.default = blaming(1)
+        server.default = blaming(999)
         ran = installation.attempt(
             *("attribute", logs, "--method", "agentlocate", "--option", "evaluators=false"),
             *("--model", "openai:m", "--base-url", server.url, "--context-tokens", "32000"),
@@ -50,7 +51,7 @@ def test_options_reach_the_method_and_a_stopped_run_is_written_up_as_such(
         )
     made = lines(ran.stdout)
     assert [each["origin"]["settings"]["options"]["evaluators"] for each in made] == [False] * 2
-    assert ran.returncode == 1
+    assert (ran.returncode, "2 samples named a step that is not" in ran.stderr) == (1, True)
     assert LOGS[-1].id in page.read_text(encoding="utf-8")
 
 
@@ -61,6 +62,8 @@ def test_options_reach_the_method_and_a_stopped_run_is_written_up_as_such(
         (["rules", "--option", "k=2"], "rules has no option 'k'"),
         (["rules", "--rules", "missing.json"], "missing.json"),
         (["falat", "--rules", "missing.json"], "not for falat"),
+        (["rules", "--option", "built_in=false"], "no rule is left"),
+        (["rules", "--html", "planted.jsonl"], "is in the way"),
         (["rules", "--html", "."], "is a folder"),
     ],
 )
@@ -84,3 +87,9 @@ def test_what_a_method_cannot_use_is_refused_and_not_ignored(tmp_path, call, cau
     with pytest.raises(ValueError, match=cause):
         call(tmp_path / "weights")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_run_on_every_split_is_no_mismatch_for_one_of_them():
+    logs = [LOGS[0].model_copy(update={"split": "small"}), *LOGS[1:4]]
+    [run] = score(logs, {"rules": attribute(logs, "rules")}, split="small").runs
+    assert (run.logs, run.mismatch) == (1, None)

@@ -196,6 +196,8 @@ def _require_writable(path: Path) -> None:
     require_room(path, folder=False)
     if str(path) in ("-", "/dev/stdout"):
         raise Refusal("--html needs a file, since the predictions go to standard output.")
+    if path.is_file() and path.stat().st_size and path.suffix.lower() not in (".html", ".htm"):
+        raise Refusal(f"{path} is in the way, and is no page. Name a new file, or an .html one.")
 
 
 def _write_page(plan: Plan, made: dict[str, list[Prediction]], path: Path) -> None:

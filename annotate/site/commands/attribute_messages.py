@@ -98,6 +98,8 @@ def outcome(batch: Batch) -> None:
         )
     for kind, count in sorted(batch.failures.items()):
         _say(f"warning: {counted(count, 'sample')} failed: {Failure(kind).describe()}.")
+    if batch.astray:
+        _say(f"warning: {counted(batch.astray, 'sample')} named a step that is not in the log.")
     if _ROOM_FAILURES & batch.failures.keys():
         _say("Check that --context-tokens is the model's context. A reply gets a quarter of it.")
     if batch.failures.keys() - {Failure.TRAINED_ON}:

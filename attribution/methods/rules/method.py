@@ -22,7 +22,7 @@ from attribution.methods.rules import (
 from attribution.methods.rules.hits import Hit
 from attribution.methods.rules.rule import MOST_RULES, Rule, require_distinct
 from attribution.methods.rules.turns import Story
-from attribution.methods.settings import Options
+from attribution.methods.settings import Options, Settings
 
 BUILT_IN = (
     lost_value.RULE,
@@ -64,6 +64,12 @@ class Rules(Method):
     summary = "Looks for known kinds of fault and quotes the evidence. It needs no model."
     needs_model = False
     options = RulesOptions
+
+    def checked(self, settings: Settings) -> Settings:
+        settings = super().checked(settings)
+        if not (settings.options["built_in"] or settings.options["custom"]):
+            raise ValueError("With the built-in rules off and none of your own, no rule is left.")
+        return settings
 
     def diagnose(self, inquiry: Inquiry) -> list[PredictedStep]:
         found = sorted(_found(inquiry), key=lambda each: (each.tier, each.hit.step))

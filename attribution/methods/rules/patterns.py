@@ -30,9 +30,9 @@ class Pattern:
         except re2.error as failure:
             cause = failure.args[0]
             cause = cause.decode(errors="replace") if isinstance(cause, bytes) else cause
-            raise ValueError(
-                f"This is no RE2 pattern ({cause}). RE2 has no look-around or back-references"
-            ) from None
+            lacking = any(each in cause for each in ("perl operator", "escape sequence"))
+            hint = ". RE2 has no look-around or back-references" if lacking else ""
+            raise ValueError(f"This is no RE2 pattern ({cause}){hint}") from None
         if self._compiled.programsize > _MOST_INSTRUCTIONS:
             raise ValueError("This pattern is too large. Lower its counts, such as {1,500}")
         self._reach: int = _MOST_WORK // self._compiled.programsize
