@@ -13,6 +13,7 @@ from statistics import mean, stdev
 import click
 
 from attribution import attribute, load_logs, planted, score
+from attribution.labels import Prediction
 from attribution.logs import Log
 from attribution.methods.ranker import Ranker, Weights
 from attribution.methods.ranker.method import HELD_OUT
@@ -31,29 +32,36 @@ Figures = dict[str, float]
 @click.argument("path", type=click.Path(exists=True, path_type=Path))
 @click.option("--seed", "seeds", multiple=True, type=int, default=SEEDS, help="Repeat it (0 to 4).")
 @click.option("--trees", type=int, help="Fewer than the default, for a quick look.")
-def main(path: Path, seeds: Sequence[int], trees: int | None) -> None:
+@click.option(
+    "--other",
+    type=click.Path(exists=True, path_type=Path),
+    help="Other systems' logs, to count how many get no confidence.",
+)
+def main(path: Path, seeds: Sequence[int], trees: int | None, other: Path | None) -> None:
     """Cross-validate on the labelled logs in PATH, such as Who&When's folder."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            logs = load_logs(path)
-        results = measure_all(logs, seeds, {} if trees is None else {"trees": trees})
+            logs, foreign = load_logs(path), load_logs(other) if other else []
+        results = measure_all(logs, foreign, seeds, {} if trees is None else {"trees": trees})
     except ValueError as failure:
         raise click.ClickException(str(failure)) from None
     click.echo(f"Mean ± standard deviation [lowest, highest] over the seeds {list(seeds)}")
     for title, runs in results.items():
         click.echo(f"\n{title}")
-        for name in runs[0]:
-            values = [each[name] for each in runs]
+        for name in dict.fromkeys(name for each in runs for name in each):
+            values = [each[name] for each in runs if name in each]
             spread = (
                 f" ± {stdev(values):.3f} [{min(values):.3f}, {max(values):.3f}]"
+                f", first {values[0]:.3f}"
                 if len(set(values)) > 1
                 else ""
             )
-            click.echo(f"  {name:<38}{mean(values):.3f}{spread}")
+            some = f" (only {len(values)} of the seeds)" if len(values) < len(runs) else ""
+            click.echo(f"  {name:<38}{mean(values):.3f}{spread}{some}")
 
 
 def measure_all(
-    given: Sequence[Log], seeds: Sequence[int], options: dict[str, int]
+    given: Sequence[Log], foreign: Sequence[Log], seeds: Sequence[int], options: dict[str, int]
 ) -> dict[str, list[Figures]]:
     labelled = select(given, None).logs
     task_of = dict(zip((log.id for log in given), task_groups(given), strict=True))
@@ -75,6 +83,10 @@ def measure_all(
         for split, logs in splits.items():
             add(f"Five folds by task: {split!r}", weights, logs, known=True)
         add("Trained on all, tested on planted faults", weights, synthetic, known=False)
+        if foreign:
+            results[f"Trained on all, run on the other logs ({len(foreign)} logs)"].append(
+                sureness(attribute(foreign, Ranker(weights), parallel=1))
+            )
         if seed != seeds[0]:
             continue
         for split, logs in splits.items():
@@ -104,13 +116,18 @@ def measure(weights: Weights, logs: Sequence[Log], *, known: bool) -> Figures:
         "  random step": baselines["random"]["step_accuracy"].value,
         "agent accuracy": run.metrics["agent_accuracy"].value,
         "  commonest agent": baselines["commonest position and agent"]["agent_accuracy"].value,
-        "mean confidence of the first pick": mean(
-            each.steps[0].confidence or 0 for each in predictions
-        ),
+        **sureness(predictions),
         "expected calibration error, all picks": run.calibration.ece.value,
         "Brier score, all picks": run.calibration.brier.value,
     }
     return {name: value for name, value in figures.items() if value is not None}
+
+
+def sureness(predictions: Sequence[Prediction]) -> Figures:
+    firsts = [each.steps[0].confidence for each in predictions if each.steps]
+    given = [each for each in firsts if each is not None]
+    figures = {"logs given no confidence": 1 - len(given) / len(predictions)}
+    return figures | ({"mean confidence of the first pick": mean(given)} if given else {})
 
 
 if __name__ == "__main__":

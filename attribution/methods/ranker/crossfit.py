@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from attribution.intervals import Floats
+from attribution.methods.ranker.domain import Domain
 from attribution.methods.ranker.forest import Forest
 from attribution.methods.ranker.learners import (
     Lists,
@@ -76,6 +77,7 @@ class CrossFit:
             hazard_weight=blend[2],
             slope=slope,
             intercept=intercept,
+            domain=Domain.of([[each.table for each in self._folds[fold]] for fold in inner]),
         )
 
     def _without(self, *unseen: int) -> _Learned:

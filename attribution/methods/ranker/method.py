@@ -27,6 +27,7 @@ ENTANGLED = (
     "This log has the task id of one training task and the text of another. Every model saw one "
     "of them, so none ranked it. Train again with this log among the others."
 )
+UNLIKE = "This log is unlike the training logs, so the picks have no confidence and may be poor."
 _RAISING, _LOWERING, _IN_REASON = 5, 2, 3
 
 
@@ -75,11 +76,14 @@ class Ranker(Method):
         # What is the same for every step, such as the log's size, explains no choice among them.
         telling = np.ptp(table, axis=0) > 0
         confidences = scorer.confidences(scores)
+        if unlike := scorer.domain.unlike(table):
+            ways = ", ".join(unlike[:_IN_REASON])
+            inquiry.note(f"{UNLIKE} Averaged over its steps, {ways} than in the nearest one.")
         return [
             PredictedStep(
                 step=step,
                 agent=inquiry.case.steps[step].agent,
-                confidence=round(confidences[step], 4),
+                confidence=None if unlike else round(confidences[step], 4),
                 reason=_reason(factors := _factors(table[step], parts[step], telling)),
                 factors=(*factors, _rest(scores[step], factors)),
             )

@@ -1,12 +1,10 @@
 """One trained model: a score for each step, as a sum over the features."""
 
-from typing import Annotated
-
 import numpy as np
 from pydantic import Field
 
 from attribution.intervals import Floats
-from attribution.methods.ranker.features import NAMES
+from attribution.methods.ranker.domain import Bounded, Domain, PerFeature
 from attribution.methods.ranker.features.series import before
 from attribution.methods.ranker.forest import Forest
 from attribution.values import Value
@@ -15,14 +13,13 @@ PICKS = 5
 FLOOR = 0.005
 """Added to the trees' value before its logarithm is taken."""
 _SUREST = 0.95
-
-Bounded = Annotated[float, Field(ge=-1e9, le=1e9)]
+_ROUNDING = 1e-9
 
 
 class Scorer(Value):
     """A blend of three log-chances, which err in different ways on few logs."""
 
-    linear: tuple[Bounded, ...] = Field(min_length=len(NAMES), max_length=len(NAMES))
+    linear: PerFeature
     blame: Forest
     """The chance that a step is to blame."""
     blame_weight: Bounded
@@ -31,6 +28,7 @@ class Scorer(Value):
     hazard_weight: Bounded
     slope: Bounded = Field(gt=0)
     intercept: Bounded
+    domain: Domain
 
     def contributions(self, table: Floats) -> Floats:
         """A column for each feature, then one for the suspicion on earlier steps.
@@ -74,5 +72,6 @@ def log_odds(scores: Floats) -> Floats:
 
 
 def picks(scores: Floats) -> list[int]:
-    """The best steps. Ties go to the earlier."""
-    return [int(step) for step in np.argsort(-scores, kind="stable")[:PICKS]]
+    """The best step, and the next best unless below the log's mean. Ties go to the earlier."""
+    best, *others = map(int, np.argsort(-scores, kind="stable")[:PICKS])
+    return [best, *(step for step in others if scores[step] >= scores.mean() - _ROUNDING)]

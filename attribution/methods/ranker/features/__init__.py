@@ -1,7 +1,8 @@
 """Numbers that describe each step of any system's log, in time linear in its size.
 
 Agents are only ever compared for being the same, and lengths count words, so that names weigh
-nothing. Raise `VERSION` when a feature keeps its name and changes its meaning.
+nothing, but for those that the readers give to the team's input: see `Run.given`.
+Raise `VERSION` when a feature keeps its name and changes its meaning.
 """
 
 import numpy as np
@@ -12,7 +13,7 @@ from attribution.methods.ranker.features import actions, flow, places, roles, wo
 from attribution.methods.ranker.features.feature import Feature
 from attribution.methods.ranker.features.run import Run
 
-VERSION = 1
+VERSION = 2
 
 FEATURES: tuple[Feature, ...] = tuple(
     feature for group in (places, roles, actions, flow, wording) for feature in group.FEATURES

@@ -7,7 +7,7 @@ def _phrases(text: str) -> tuple[str, ...]:
 
 CUES = {
     "error": _phrases(
-        "traceback, exception, execution failed, error occurred, timed out, permission denied,"
+        "traceback, exception, error occurred, timed out, permission denied,"
         "no such file, command not found, access denied, forbidden, not found"
     ),
     "obstacle": _phrases(
@@ -25,16 +25,17 @@ CUES = {
         "estimate, estimated, possibly, typically, unclear"
     ),
     "correction": _phrases(
-        "apologize, apologies, sorry, mistake, incorrect, wrong, discrepancy, oversight, instead,"
+        "apologize, apologies, sorry, mistake, wrong, discrepancy, oversight, instead,"
+        "is incorrect, was incorrect, are incorrect, were incorrect,"
         "try again, retry, different approach, alternative, corrected, fix, revise, refine, again"
     ),
     "conclusion": _phrases(
         "therefore, thus, hence, answer is, final answer, conclude, conclusion, result is,"
-        "in summary, we get, we find, we found, i found, based on"
+        "in summary, we get, we find, we found, i found"
     ),
     "approval": _phrases(
-        "verified, confirmed, confirms, is correct, are correct, successfully, agree, thank,"
-        "thanks, great, well done, completed"
+        "is verified, been verified, have verified, confirmed, confirms, is correct, are correct,"
+        "successfully, agree, thank, thanks, great, well done, completed"
     ),
     "intention": _phrases(
         "let s, let me, i will, we will, i ll, we ll, we need, next step, plan, proceed"

@@ -11,7 +11,11 @@ _OPENING = 8
 _WORD = re.compile(r"\d+(?:[.,]\d+)++|\w+")
 _ERROR = re.compile(r"(?:Error|ERROR|Exception|error):|[Ee]xit ?(?:code|status):? ?[1-9]")
 _EXIT = re.compile(r"\W{0,8}(?:exit ?(?:code|status)|traceback|stdout|stderr)", re.IGNORECASE)
-_CODE = re.compile(r"```(?!(?:text|plaintext|markdown|json|csv)\b)[a-z]")
+_CODE = re.compile(
+    r"^[ \t]*+`{3,}+(?!(?:text|plaintext|markdown|json|csv)\b)[a-z][\w+#-]*+[ \t\r]*+\n",
+    re.MULTILINE,
+)
+"""A fence has a line to itself. Prose may mention one."""
 _STRESSED = re.compile(r'\*\*([^*\n]{1,80})\*\*(?!:)|"([^"\n]{1,80})"|`([^`\n]{1,80})`')
 _LIST_NUMBER = re.compile(r"^[ #*]{0,8}\d{1,2}[.)] ", re.MULTILINE)
 

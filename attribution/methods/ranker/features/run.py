@@ -11,6 +11,7 @@ from attribution.methods.blinding import Case
 from attribution.methods.ranker.features.cues import COMMON
 from attribution.methods.ranker.features.passage import Passage, read, words_in
 from attribution.methods.ranker.features.series import floats, of_previous
+from attribution.methods.rules.turns import Turn
 
 _SUBSTANTIAL = 8
 """Fewer words only pass the turn on, or sign off."""
@@ -108,9 +109,15 @@ class Run:
         return self.each(lambda passage: part(passage.words, self.task) > 0.9)
 
     @cached_property
+    def given(self) -> Floats:
+        """The team was told it, by "user", "human" or "system". No other name is read."""
+        return floats([Turn(number, step).is_given for number, step in enumerate(self.steps)])
+
+    @cached_property
     def work(self) -> Floats:
-        """An agent's own contribution: no output, aside, order to another or copy of the task."""
-        other = self.output + self.directs + self.restates + self.kind("reasoning", "state")
+        """An agent's own contribution: no input, output, aside, order or copy of the task."""
+        other = self.given + self.output + self.directs + self.restates
+        other += self.kind("reasoning", "state")
         return floats((other == 0) & ((self.length >= _SUBSTANTIAL) | (self.code > 0)))
 
     @cached_property

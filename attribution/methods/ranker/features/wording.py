@@ -15,11 +15,11 @@ def _phrases(kind: str, about: str) -> Feature:
     return count(kind, f"it has {{}} phrase{{s}} of {about}", lambda run: run.cue(kind))
 
 
-def _first(kind: str, about: str) -> Feature:
+def _first(kind: str, does: str) -> Feature:
     return flag(
         f"first {kind}",
-        f"after the opening, it is the first work with a phrase of {about}",
-        f"it is not the first work after the opening with a phrase of {about}",
+        f"it is the first reply in which an agent {does}",
+        f"it is not the first reply in which an agent {does}",
         lambda run: first(run.cue(kind) * run.work * (run.index > 0)),
     )
 
@@ -39,8 +39,8 @@ FEATURES = (
     _phrases("intention", "planning"),
     _phrases("request", "asking"),
     _phrases("search", "searching"),
-    _first("assumption", "assuming or making up"),
-    _first("conclusion", "concluding"),
+    _first("assumption", "seems to assume something"),
+    _first("conclusion", "seems to draw a conclusion"),
     _soon("obstacle", "being unable"),
     _soon("correction", "correcting"),
     _soon("approval", "approving"),
@@ -52,8 +52,8 @@ FEATURES = (
     count("links", "it has {} link{s}", lambda run: run.each(lambda passage: passage.links)),
     flag(
         "first obstacle next",
-        "the next step is the first reply with a phrase of being unable",
-        "the next step is not the first reply with a phrase of being unable",
+        "the next step is the first reply to mention an obstacle",
+        "the next step is not the first reply to mention an obstacle",
         lambda run: of_next(first(run.cue("obstacle") * of_previous(run.work))),
     ),
 )

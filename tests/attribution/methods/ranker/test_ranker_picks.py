@@ -117,7 +117,9 @@ def test_factors_add_up_to_the_score_that_ranks():
         + scorer.hazard_weight * (np.log(hazard + FLOOR) + survival(hazard))
     )
     picks = predict(log).steps
-    assert [pick.step for pick in picks] == np.argsort(-scores)[:5].tolist()
+    assert [pick.step for pick in picks] == [
+        step for step in np.argsort(-scores)[:5] if scores[step] >= scores.mean()
+    ]
     for pick in picks:
         total = sum(factor.weight for factor in pick.factors)
         assert total == pytest.approx(scores[pick.step] - scores.mean(), abs=1e-3)
@@ -149,10 +151,10 @@ def test_a_feature_says_its_value():
 )
 def test_odd_logs_are_ranked(texts):
     log = Log(id="odd", task="", steps=[Step(agent="A", content=text) for text in texts])
-    confidences = [pick.confidence for pick in predict(log).steps]
-    assert len(confidences) == min(5, len(texts))
-    assert confidences == sorted(confidences, reverse=True)
-    assert 0 <= confidences[-1] <= confidences[0] <= 1
+    picks = predict(log).steps
+    assert 1 <= len(picks) <= min(5, len(texts))
+    assert all(np.isfinite(factor.weight) for pick in picks for factor in pick.factors)
+    assert {pick.confidence for pick in picks} == {None}
 
 
 @needs_real_data
@@ -195,6 +197,8 @@ def node(**fields):
         (lambda stored: stored["whole"]["blame"].update(nodes="AAAA"), "whole.blame"),
         (lambda stored: stored["whole"]["linear"].pop(), "whole.linear"),
         (lambda stored: stored["whole"].update(slope=1e300), "whole.slope"),
+        (lambda stored: stored["whole"]["domain"]["profiles"][0].pop(), "whole.domain.profiles"),
+        (lambda stored: stored["whole"]["domain"].update(profiles=[]), "whole.domain.profiles"),
         (lambda stored: stored["without"].pop(), "without"),
         (lambda stored: stored["folds"].update(key=5), "folds.key"),
         (lambda stored: stored["features"].reverse(), "Train again"),
@@ -221,5 +225,5 @@ def test_any_changed_byte_is_refused_or_harmless():
         except ValueError:
             refused += 1
         else:
-            assert len(predict(FARE, loaded).steps) == 5
+            assert 1 <= len(predict(FARE, loaded).steps) <= 5
     assert 0 < refused < 60

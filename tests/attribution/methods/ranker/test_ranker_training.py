@@ -16,6 +16,7 @@ from attribution.methods.ranker.training import fit, train
 from attribution.tasks import task_keys
 from benchmarks import ranker as benchmark
 from tests.attribution.methods.ranker.cases import QUICK, predict, voyage, voyages, weights
+from tests.attribution.methods.ranker.test_ranker_picks import FARE
 
 
 def blaming(log, step):
@@ -31,7 +32,8 @@ def test_it_learns_what_holds_on_new_tasks():
     for log in map(voyage, range(100, 110)):
         prediction = predict(log)
         assert prediction.steps[0].step == log.references[0].step
-        assert prediction.steps[0].confidence > 0.6 > 0.2 > prediction.steps[1].confidence
+        assert prediction.steps[0].confidence > 0.6
+        assert all(later.confidence < 0.2 for later in prediction.steps[1:])
         assert "phrases of assuming" in prediction.steps[0].reason
         assert prediction.notes == ()
 
@@ -140,7 +142,7 @@ def test_only_training_needs_scikit_learn(monkeypatch):
     for name in [name for name in sys.modules if name.startswith(("sklearn", "scipy"))]:
         monkeypatch.setitem(sys.modules, name, None)
     assert predict(voyage(100)).steps == expected
-    with pytest.raises(ValueError, match=r"pip install 'rashomon\[learn\]'"):
+    with pytest.raises(ValueError, match=r"pip install '\.\[learn\]'"):
         training.fit(voyages())
 
 
@@ -161,7 +163,9 @@ def test_the_benchmark_reports_folds_and_transfer(tmp_path, monkeypatch):
     logs = [voyage(n, split="one") for n in range(12)]
     logs += [voyage(20 + n, split="two", task_id=f"t{10 + n}") for n in range(5)]
     (path := tmp_path / "logs.jsonl").write_text("\n".join(log.model_dump_json() for log in logs))
-    result = CliRunner().invoke(benchmark.main, [str(path), "--seed", "7", "--trees", "2"])
+    (other := tmp_path / "other.json").write_text(FARE.model_dump_json())
+    options = ["--seed", "7", "--trees", "2", "--other", str(other)]
+    result = CliRunner().invoke(benchmark.main, [str(path), *options])
     assert result.exit_code == 0, result.output
     assert "Five folds by task: 'one' (12 logs)\n  step accuracy" in result.output
     assert (
@@ -169,3 +173,4 @@ def test_the_benchmark_reports_folds_and_transfer(tmp_path, monkeypatch):
         in result.output
     )
     assert "planted faults (4 logs)" in result.output
+    assert "other logs (1 logs)\n  logs given no confidence              1.000" in result.output
