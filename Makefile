@@ -4,7 +4,7 @@ MODEL ?= openai:local
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint lock real-model
+.PHONY: bench demo test lint lock real-model
 
 demo: .venv/installed
 	$(BIN)/rashomon demo --port $(PORT)
@@ -17,6 +17,10 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Needs PostgreSQL and Redis: see docs/performance.md.
+bench: .venv/installed-dev
+	@$(BIN)/python -m benchmarks.bench $(ARGS)
 
 # Needs a model that is already served: see docs/attributing.md.
 real-model: .venv/installed

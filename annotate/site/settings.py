@@ -63,6 +63,7 @@ INSTALLED_APPS = [
     "annotate.diagnosis",
     "annotate.prelabeling",
     "annotate.oversight",
+    "annotate.operations",
 ]
 
 MIDDLEWARE = [

@@ -23,6 +23,7 @@ urlpatterns = [
     path("", include("annotate.diagnosis.urls")),
     path("", include("annotate.prelabeling.urls")),
     path("", include("annotate.oversight.urls")),
+    path("", include("annotate.operations.urls")),
     path("healthz", health.healthz, name="healthz"),
     path("api/v1/schema/", SpectacularAPIView.as_view(), name="api-schema"),
 ]

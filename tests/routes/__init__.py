@@ -9,6 +9,7 @@ from tests.routes import (
     judging,
     launching,
     leaderboard,
+    operations,
     oversight,
     prelabeling,
     releases,
@@ -35,6 +36,7 @@ TABLES = (
     prelabeling,
     rules,
     diagnosis,
+    operations,
     tracing,
 )
 ROUTES = {name: route for table in TABLES for name, route in table.ROUTES.items()}

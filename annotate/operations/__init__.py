@@ -1,0 +1,1 @@
+"""What site admins see of the installation's jobs."""

@@ -1,0 +1,3 @@
+"""Who may use the routes of the jobs page."""
+
+ROUTES = {}
