@@ -1,4 +1,6 @@
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.db.models import QuerySet
@@ -6,8 +8,9 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema
 from rest_framework.generics import GenericAPIView, ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.views import APIView
 
-from annotate.labeling import assignment, blindness, queries, services
+from annotate.labeling import assignment, blindness, queries, saving, services
 from annotate.labeling import serializers as shapes
 from annotate.labeling.models import Annotation
 from annotate.projects.access import Needs, ProjectAPI, signed_in
@@ -89,20 +92,23 @@ class History(AnnotationAPI):
     ),
     delete=extend_schema(parameters=_STEP, responses={204: None}),
 )
-class OneMark(AnnotationAPI):
+class OneMark(APIView):
     def put(self, request: Request, id: int, step: str) -> Response:
         """Mark a step as a failure. Fields that are left out keep their values."""
-        changes = shapes.MarkChange.parse(request.data)
+        with _owner_first(request, id):
+            changes, number = shapes.MarkChange.parse(request.data), _number(step)
         try:
-            mark = services.save_mark(self.annotation, _number(step), **changes)
-        except services.StaleSave as refusal:
-            refusal.facts["mark"] = shapes.MarkSerializer(refusal.current).data
+            mark = saving.save_mark(signed_in(request), id, number, **changes)
+        except saving.StaleSave as refusal:
+            refusal.facts["mark"] = shapes.MarkSerializer.plain(refusal.current)
             raise
-        return Response(shapes.MarkSerializer(mark).data)
+        return Response(shapes.MarkSerializer.plain(mark))
 
     def delete(self, request: Request, id: int, step: str) -> Response:
         """Unmark a step. Marking it again brings its text back."""
-        services.save_mark(self.annotation, _number(step), failure=False)
+        with _owner_first(request, id):
+            number = _number(step)
+        saving.save_mark(signed_in(request), id, number, failure=False)
         return Response(status=204)
 
 
@@ -136,6 +142,16 @@ class Activity(AnnotationAPI):
         """Report active time and the steps that were read. It keeps the claim alive."""
         services.record_activity(self.annotation, **shapes.Activity.parse(request.data))
         return self.reply()
+
+
+@contextmanager
+def _owner_first(request: Request, annotation_id: int) -> Iterator[None]:
+    """Others get 404 whatever they send. For good input, the save itself sees to that."""
+    try:
+        yield
+    except Exception:
+        blindness.own_annotation(signed_in(request), annotation_id)
+        raise
 
 
 def _number(step: str) -> int:

@@ -29,6 +29,11 @@ class StillBlind(Conflict):
         )
 
 
+class NotTheirs(NotFound):
+    def __init__(self) -> None:
+        super().__init__("You have no such annotation.")
+
+
 def reveal(
     member: Member, logs: QuerySet[Log], *, confirmed: bool = False, what: str = "results"
 ) -> None:
@@ -92,7 +97,7 @@ def own_annotation(user: User, annotation_id: int) -> Annotation:
     mine = Annotation.objects.filter(member__user=user, member__removed=False)
     if found := mine.select_related("member__project", "log").filter(pk=annotation_id).first():
         return found
-    raise NotFound("You have no such annotation.")
+    raise NotTheirs
 
 
 def annotation_to_review(

@@ -24,6 +24,11 @@ class MarkSerializer(serializers.ModelSerializer[Mark]):
             "writers",
         ]
 
+    @classmethod
+    def plain(cls, mark: Mark) -> dict[str, Any]:
+        """The same as `data`, without building the fields anew for each save."""
+        return {name: getattr(mark, name) for name in cls.Meta.fields}
+
 
 class MarkChange(Input):
     failure = serializers.BooleanField(default=True, help_text="False unmarks, keeping the text.")

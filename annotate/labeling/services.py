@@ -1,17 +1,15 @@
-"""What a person does to their own annotation."""
+"""What a person does to their own annotation, apart from `saving` a mark."""
 
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
-from operator import itemgetter
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import Count, F, OuterRef, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from annotate.jobs.services import enqueue
-from annotate.labeling import slots
+from annotate.labeling import renewal, slots
 from annotate.labeling.locks import lock_annotation, lock_log, lock_member
 from annotate.labeling.models import Annotation, Mark, State, Submission
 from annotate.labeling.queries import open_returns, votes
@@ -19,53 +17,8 @@ from annotate.logs.models import Log
 from annotate.projects.access import require_active, require_unarchived
 from annotate.refusals import Conflict, Invalid, Refusal
 
-_RENEW_EVERY = timedelta(seconds=30)
 _LONGEST_PAUSE = timedelta(minutes=2)
 _LOGS_A_JOB = 200
-_WRITERS_KEPT = 50
-
-
-class StaleSave(Conflict):
-    code = "stale"
-
-    def __init__(self, current: Mark) -> None:
-        super().__init__(f"Step {current.step} has been saved since, and the newer text stays.")
-        self.current = current
-
-
-def save_mark(
-    annotation: Annotation,
-    step: int,
-    *,
-    revision: int | None = None,
-    writer: str = "",
-    **changes: object,
-) -> Mark:
-    """`revision` is the one that the changes were made to. Fields not given keep their values.
-
-    Whatever keeps the work from being submitted, what is typed into it is still saved.
-    """
-    _require_step(annotation, "step", step)
-    category = changes.get("category")
-    if category and not annotation.member.project.categories.filter(name=category).exists():
-        raise Invalid("category", f"category: the project has no category “{category}”.")
-    _stay_active(annotation)
-    with transaction.atomic():
-        lock_annotation(annotation)
-        _require_editable(annotation)
-        mark = annotation.marks.filter(step=step).first() or Mark(annotation=annotation, step=step)
-        if all(getattr(mark, name) == value for name, value in changes.items()):
-            return mark  # a retry of a save whose reply was lost
-        if revision is not None and revision != mark.revision:
-            raise StaleSave(mark)
-        for name, value in changes.items():
-            setattr(mark, name, value)
-        mark.revision += 1
-        if writer:
-            latest = sorted((mark.writers | {writer: mark.revision}).items(), key=itemgetter(1))
-            mark.writers = dict(latest[-_WRITERS_KEPT:])
-        mark.save()
-    return mark
 
 
 def submit(annotation: Annotation) -> None:
@@ -76,7 +29,7 @@ def submit(annotation: Annotation) -> None:
         lock_annotation(annotation)
         if annotation.state == State.SUBMITTED:
             return
-        _require_editable(annotation)
+        require_editable(annotation)
         slots.require_submittable(annotation, log)
         marks = list(annotation.marks.filter(failure=True))
         _require_complete(marks)
@@ -129,7 +82,7 @@ def revise(annotation: Annotation) -> None:
                     code="settled",
                 )
             annotation.state = State.REVISING
-        _require_editable(annotation)
+        require_editable(annotation)
         annotation.save()
 
 
@@ -137,14 +90,14 @@ def record_activity(
     annotation: Annotation, *, seconds: float = 0, read: Iterable[int] = (), position: int = 0
 ) -> None:
     for step in read:
-        _require_step(annotation, "read", step)
-    _require_step(annotation, "position", position)
+        require_step(annotation.log.step_count, "read", step)
+    require_step(annotation.log.step_count, "position", position)
     if annotation.member.suspended or annotation.member.project.archived:
         seconds = 0  # timesheets may be paid
-    _stay_active(annotation)
+    renewal.stay_active(annotation)
     with transaction.atomic():
         lock_annotation(annotation)
-        _require_editable(annotation)
+        require_editable(annotation)
         # Two tabs, or a report sent twice, cannot add up to more time than has passed.
         now = timezone.now()
         counted = max(timedelta(), min(timedelta(seconds=seconds), now - annotation.timed_until))
@@ -172,21 +125,12 @@ def votes_changed(log_ids: Sequence[int]) -> None:
         enqueue("agreement.recount", log_ids=chunk)
 
 
-def _stay_active(annotation: Annotation) -> None:
-    fresh = timezone.now() + settings.CLAIM_LENGTH - _RENEW_EVERY
-    until = annotation.claimed_until
-    recent = annotation.claimed and until is not None and until >= fresh
-    if annotation.state == State.DRAFT and not annotation.trial and not recent:
-        slots.keep_slot(annotation)
+def require_step(steps: int, field: str, step: int) -> None:
+    if not 0 <= step < steps:
+        raise Invalid(field, f"{field}: this log has steps 0 to {steps - 1}, and no step {step}.")
 
 
-def _require_step(annotation: Annotation, field: str, step: int) -> None:
-    if not 0 <= step < annotation.log.step_count:
-        last = annotation.log.step_count - 1
-        raise Invalid(field, f"{field}: this log has steps 0 to {last}, and no step {step}.")
-
-
-def _require_editable(annotation: Annotation) -> None:
+def require_editable(annotation: Annotation) -> None:
     if annotation.locked and annotation.trial:
         raise Conflict("This trial is over.", code="locked")
     if annotation.locked:

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pytest
 
-from annotate.labeling import assignment, returns, services, steering
+from annotate.labeling import assignment, returns, saving, services, steering
 from annotate.labeling.blindness import own_annotation
 from annotate.labeling.models import Annotation, Submission
 from annotate.projects import members
@@ -39,7 +39,9 @@ class History:
 
     def type(self, person):
         text = str(self.random.random())
-        services.save_mark(self.own(person), 1, failure=True, reason=text, ideal_action=text)
+        saving.save_mark(
+            person.user, self.own(person).pk, 1, failure=True, reason=text, ideal_action=text
+        )
 
     def submit(self, person):
         services.submit(self.own(person, state__in=["draft", "revising"]))
