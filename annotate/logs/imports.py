@@ -93,7 +93,7 @@ def start_import(
     if kind != ImportKind.LOGS and (preview or only_failed or mask_credentials):
         raise Invalid("kind", "Previews, only_failed and mask_credentials are for logs.")
     _discard_forgotten_previews(project)
-    kept = originals.keep(files)
+    kept = originals.keep(project, files)
     with transaction.atomic():
         batch = project.imports.create(
             kind=kind,

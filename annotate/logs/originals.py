@@ -1,13 +1,11 @@
 """Keeping the files that people bring, where every worker can read them."""
 
-import uuid
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import BinaryIO, TypedDict, cast
+from typing import TypedDict
 
-from django.core.files import File
-from django.core.files.storage import default_storage
-
+from annotate.logs import filing
+from annotate.projects.models import Project
 from attribution.formats import InputFile, clean_text
 
 
@@ -18,29 +16,32 @@ class Original(TypedDict):
     path: str
 
 
-def keep(files: Sequence[InputFile]) -> list[Original]:
-    folder = f"imports/{uuid.uuid4().hex}"
-    return [_keep(file, f"{folder}/{number}") for number, file in enumerate(files)]
+def keep(project: Project, files: Sequence[InputFile]) -> list[Original]:
+    """All of them, or none."""
+    folder = filing.new_name(project, "imports")
+    stored: list[str] = []
+
+    def keep_one(number: int) -> Original:
+        file = files[number]
+        with file.open() as stream:
+            size = stream.seek(0, 2)
+            stream.seek(0)
+            stored.append(path := filing.put(f"{folder}/{number}", stream))
+        return Original(name=clean_text(file.name), size=size, named=file.named, path=path)
+
+    try:
+        return filing.for_each(keep_one, range(len(files)))
+    except BaseException:
+        filing.discard(stored)
+        raise
 
 
 def reopen(kept: Iterable[Original]) -> list[InputFile]:
     return [
-        InputFile(file["name"], partial(_open, file["path"]), file["size"], named=file["named"])
+        InputFile(file["name"], partial(filing.read, file["path"]), file["size"], file["named"])
         for file in kept
     ]
 
 
 def discard(kept: Iterable[Original]) -> None:
-    for file in kept:
-        default_storage.delete(file["path"])
-
-
-def _keep(file: InputFile, path: str) -> Original:
-    with file.open() as stream:
-        path = default_storage.save(path, File(stream))
-    size = default_storage.size(path)
-    return Original(name=clean_text(file.name), size=size, named=file.named, path=path)
-
-
-def _open(path: str) -> BinaryIO:
-    return cast(BinaryIO, default_storage.open(path).file)
+    filing.discard(file["path"] for file in kept)

@@ -6,7 +6,7 @@ from django.db.models import Q
 from annotate.jobs.models import UNFINISHED, Job
 from annotate.jobs.running import Progress
 from annotate.labeling.models import Annotation
-from annotate.logs import originals
+from annotate.logs import filing, originals
 from annotate.projects.models import Project
 from annotate.releases import files as release_files
 from annotate.releases.models import Export
@@ -32,11 +32,12 @@ def erase(project: Project, progress: Progress) -> None:
             Annotation.objects.filter(log__in=chunk).delete()
             project.logs.filter(pk__in=chunk).only("pk").delete()
         progress(1 - project.logs.count() / total)
+    filing.erase(project)
+    # Files that an earlier version stored lie outside the project's folders.
     for holders in (project.imports.all(), Intake.objects.filter(run__project=project)):
         for files in holders.values_list("files", flat=True):
             originals.discard(files)
-    for export in Export.objects.filter(member__project=project):
-        export.file.delete(save=False)
+    filing.discard(Export.objects.filter(member__project=project).values_list("file", flat=True))
     for release in project.releases.all():
         release_files.discard(release)
     with transaction.atomic():

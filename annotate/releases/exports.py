@@ -1,13 +1,10 @@
 """The live gold as a download, written a few logs at a time."""
 
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from typing import IO
 
-from django.core.files import File
-from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -17,6 +14,7 @@ from annotate.jobs.models import JobState
 from annotate.jobs.running import Progress
 from annotate.jobs.services import enqueue
 from annotate.labeling import blindness
+from annotate.logs import filing
 from annotate.logs.models import Log
 from annotate.projects import audit
 from annotate.projects.models import Member, Project, Topic, User
@@ -57,7 +55,11 @@ def write_export(export: Export, progress: Progress) -> Exported:
         live_gold(project, logs, least, export.format, progress) as (output, exported),
         output.as_file().open("rb") as stream,
     ):
-        export.file.save(uuid.uuid4().hex, File(stream))
+        progress(1)  # a worker that has lost the job stops here
+        earlier = export.file.name or ""
+        export.file = filing.put(filing.new_name(project, "exports"), stream)
+    export.save(update_fields=["file"])
+    filing.discard([earlier])
     return exported
 
 
@@ -91,8 +93,9 @@ def download(export: Export) -> IO[bytes]:
     if not export.job or export.job.state != JobState.DONE:
         raise Conflict("This export is not finished.", code="not_ready")
     logs = Exported.model_validate(export.job.result).logs
+    stream = filing.read(export.file.name or "")
     record_download(export.member.project, export.member.user, logs, export.format)
-    return default_storage.open(export.file.name or "")
+    return stream
 
 
 def record_download(project: Project, by: User | None, logs: int, format: str) -> None:
@@ -102,5 +105,5 @@ def record_download(project: Project, by: User | None, logs: int, format: str) -
 
 def _discard_old(member: Member) -> None:
     for export in member.exports.filter(job__finished_at__lt=timezone.now() - _KEPT_FOR):
-        export.file.delete(save=False)
+        filing.discard([export.file.name or ""])
         export.delete()

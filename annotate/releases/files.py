@@ -1,14 +1,15 @@
 """A release's files. The JSON Lines is the release itself, and the others are made from it."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import IO
 
 import orjson
-from django.core.files import File
-from django.core.files.storage import default_storage
+from django.db import IntegrityError
 from django.db.models import QuerySet
 
 from annotate.jobs.running import Progress
+from annotate.logs import filing
 from annotate.logs.models import Log
 from annotate.refusals import Conflict
 from annotate.releases import writing
@@ -27,11 +28,15 @@ def store(release: Release, format: str, output: writing.Output) -> None:
     if output.written.logs:
         file = output.as_file()
         row.size = file.stat().st_size
-        default_storage.delete(_path(release, format))  # left by an attempt that died
         with file.open("rb") as stream:
             row.sha256 = writing.sha256_of(stream)
-            row.path = default_storage.save(_path(release, format), File(stream))
-    row.save()
+            stream.seek(0)
+            row.path = filing.put(filing.new_name(release.project, "releases"), stream)
+    try:
+        row.save()
+    except IntegrityError:  # a worker that was given up for dead wrote it too, and the first stands
+        filing.discard([row.path])
+        raise
 
 
 def missing_formats(release: Release) -> list[str]:
@@ -45,24 +50,23 @@ def write_missing(release: Release, progress: Progress) -> None:
     formats = [format for format in formats if not writing.why_unavailable(format)]
     about, logs = About.model_validate(release.about), release.entries.count()
 
-    frozen = _sound_copy(release)
+    def gold(stream: IO[bytes], done: int) -> Iterator[GoldLog]:
+        stream.seek(0)
+        for number, line in enumerate(stream):
+            progress((done + number / logs) / len(formats))
+            yield GoldLog.model_validate_json(line)
 
-    def gold(done: int) -> Iterator[GoldLog]:
-        with open_file(frozen) as stream:
-            for number, line in enumerate(iter(stream.readline, b"")):
-                progress((done + number / logs) / len(formats))
-                yield GoldLog.model_validate_json(line)
-
-    for done, format in enumerate(formats):
-        with writing.output(format, gold(done), about) as output:
-            store(release, format.name, output)
+    with _sound_copy(release) as stream:
+        for done, format in enumerate(formats):
+            with writing.output(format, gold(stream, done), about) as output:
+                store(release, format.name, output)
 
 
 def each_log(release: Release, logs: QuerySet[Log], progress: Progress) -> Iterator[GoldLog]:
     """Those of these logs that the release holds, as they were frozen."""
     wanted, total = set(logs.values_list("name", flat=True)), release.entries.count()
-    with open_file(_sound_copy(release)) as stream:
-        for number, line in enumerate(iter(stream.readline, b"")):
+    with _sound_copy(release) as stream:
+        for number, line in enumerate(stream):
             if not wanted:
                 return
             progress(number / total)
@@ -72,14 +76,16 @@ def each_log(release: Release, logs: QuerySet[Log], progress: Progress) -> Itera
                 yield GoldLog.model_validate(fields)
 
 
-def _sound_copy(release: Release) -> ReleaseFile:
+@contextmanager
+def _sound_copy(release: Release) -> Iterator[IO[bytes]]:
     frozen = release.files.get(format="jsonl")
     with open_file(frozen) as stream:
         if writing.sha256_of(stream) != frozen.sha256:
             raise Conflict(
                 f"The stored copy of {release.name} is damaged. Restore it from a backup."
             )
-    return frozen
+        stream.seek(0)
+        yield stream
 
 
 def file_of(release: Release, format: str) -> ReleaseFile:
@@ -98,7 +104,7 @@ def require_frozen(release: Release) -> None:
 
 
 def open_file(file: ReleaseFile) -> IO[bytes]:
-    return default_storage.open(file.path)
+    return filing.read(file.path)
 
 
 def name_of(file: ReleaseFile) -> str:
@@ -114,10 +120,5 @@ def checksums(release: Release) -> str:
 
 def discard(release: Release) -> None:
     """Only for a release that never froze, or a project that is deleted."""
-    for format in FORMATS:
-        default_storage.delete(_path(release, format))
+    filing.discard(release.files.values_list("path", flat=True))
     release.files.all().delete()
-
-
-def _path(release: Release, format: str) -> str:
-    return f"releases/{release.pk}-{format}"

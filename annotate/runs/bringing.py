@@ -33,7 +33,7 @@ def bring(
     name = name.strip() or _name_from(files)
     for failed in project.runs.filter(name=name, source=RunSource.BROUGHT, state=RunState.FAILED):
         services.delete(failed, None)
-    kept = originals.keep(files)
+    kept = originals.keep(project, files)
     try:
         with transaction.atomic():
             run = services.create_run(project, RunSource.BROUGHT, name=name, by=by, **described)

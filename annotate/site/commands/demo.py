@@ -7,7 +7,7 @@ import click
 from annotate.site.home import home
 from annotate.site.startup import start
 
-_REAL_DATA = ("DATABASE_URL", "REDIS_URL", "PUBLIC_URL", "SECRET_KEY")
+_REAL_DATA = ("DATABASE_URL", "REDIS_URL", "PUBLIC_URL", "SECRET_KEY", "S3_URL", "S3_KEY")
 
 
 @click.command("demo")

@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotate.runs import samples
 from annotate.runs.models import Intake, Run, Sample
+from tests.buckets import stored_files
 from tests.study import a_log, lines, run_jobs
 
 
@@ -87,11 +88,10 @@ def test_a_run_for_other_logs_fails_and_leaves_its_name_free(study):
     "fields", [{"split": "c"}, {"against": "release:v9"}, {"settings": "[1]"}, {"settings": "{"}]
 )
 def test_a_wrong_description_is_refused_by_its_field_and_keeps_no_file(study, fields):
-    before = default_storage.listdir("imports")[0]
+    before = stored_files()
     reply = post(study.researcher, said("a/1", 1), **fields)
     assert (reply.status_code, reply.json()["fields"].keys()) == (400, fields.keys())
-    new = set(default_storage.listdir("imports")[0]) - set(before)
-    assert not any(default_storage.listdir(f"imports/{folder}")[1] for folder in new)
+    assert stored_files() == before
     assert not Run.objects.exists()
 
 
