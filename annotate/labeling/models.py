@@ -47,7 +47,16 @@ class Annotation(models.Model):
                 fields=["claimed_until"],
                 condition=models.Q(claimed_until__isnull=False),
                 name="claims",
-            )
+            ),
+            models.Index(fields=["member", "id"], name="own_work"),
+            models.Index(fields=["member", "state"], name="own_work_by_state"),
+            models.Index(fields=["member"], condition=models.Q(trial=True), name="trials"),
+            models.Index(
+                fields=["member"],
+                condition=models.Q(submission__isnull=False, trial=False),
+                name="submitted_work",
+            ),
+            models.Index(fields=["log"], condition=models.Q(state="skipped"), name="skips"),
         ]
 
     def get_absolute_url(self) -> str:

@@ -13,7 +13,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotate.labeling.models import VOTE, Annotation
 from annotate.labeling.slots import live_claims
-from annotate.logs.models import Log
+from annotate.logs.models import PRIORITIES, Log
 from annotate.projects.models import Member
 
 _LOGS_CONSIDERED = 100
@@ -30,13 +30,9 @@ class Candidate:
 
 
 def choose(member: Member, open_logs: QuerySet[Log]) -> int | None:
-    ordered = open_logs.order_by("-priority", "-submitted", "pk")
-    rows = list(
-        ordered.values_list("pk", "priority", "submitted", "extra_opinions")[:_LOGS_CONSIDERED]
-    )
+    rows = _foremost(open_logs, member.project.annotators_per_log)
     if not rows:
         return None
-    rows = [row for row in rows if row[1] == rows[0][1]]
     people = defaultdict(set)
     for log_id, who in (
         _readings().filter(log__in=[row[0] for row in rows]).values_list("log", "member")
@@ -67,6 +63,22 @@ def best(candidates: Sequence[Candidate], shared: Mapping[int, int]) -> Candidat
     if fresh and len(started) < max(1, len(shared)):
         return fresh[0]
     return min(started, key=order)
+
+
+def _foremost(open_logs: QuerySet[Log], enough: int) -> list[tuple[int, int, int, int]]:
+    """The most nearly finished of the highest priority.
+
+    Each query reads one stretch of an index, since a single one would walk the complete logs.
+    """
+    ordered = open_logs.order_by("-priority", "-submitted", "pk").values_list(
+        "pk", "priority", "submitted", "extra_opinions"
+    )
+    extra = list(ordered.filter(extra_opinions__gt=0)[:_LOGS_CONSIDERED])
+    for priority in sorted(PRIORITIES, reverse=True):
+        usual = ordered.filter(priority=priority, submitted__lt=enough)[:_LOGS_CONSIDERED]
+        if rows := {row[0]: row for row in (*extra, *usual) if row[1] == priority}:
+            return sorted(rows.values(), key=lambda row: (-row[2], row[0]))[:_LOGS_CONSIDERED]
+    return []
 
 
 def _readings() -> QuerySet[Annotation]:

@@ -9,13 +9,12 @@ from annotate.labeling.assignment import unseen_logs
 from annotate.labeling.locks import lock_annotation, lock_log, lock_logs, lock_member
 from annotate.labeling.models import SUBMITTED, UNTIL_RELEASED, Annotation, State
 from annotate.labeling.services import votes_changed
-from annotate.logs.models import Log
+from annotate.logs.models import PRIORITIES, Log
 from annotate.logs.queries import listed
 from annotate.projects import audit, members
 from annotate.projects.models import Member, Topic
 from annotate.refusals import Conflict
 
-PRIORITIES = {1: "high", 0: "normal", -1: "low"}
 _LOGS_A_QUERY = 2000
 
 

@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema, extend_schema_field, extend_schema_view
 from rest_framework import serializers
 from rest_framework.generics import ListAPIView
@@ -11,6 +10,7 @@ from rest_framework.response import Response
 from annotate.jobs.serializers import JobSerializer
 from annotate.logs import imports, queries, uploads
 from annotate.logs.models import Import, ImportKind, Log
+from annotate.logs.paging import FoundLogs
 from annotate.projects.access import Needs, ProjectAPI
 from annotate.projects.serializers import Input
 from attribution.formats import log_formats
@@ -99,10 +99,10 @@ class Logs(ProjectAPI, ListAPIView[Any]):
     reading_needs = Needs.STAFF
     serializer_class = LogSummarySerializer
 
-    def get_queryset(self) -> QuerySet[Log]:
+    def get_queryset(self) -> Any:
         query = LogQuery(data=self.request.query_params)
         query.is_valid(raise_exception=True)
-        return queries.search_logs(self.member.project, **query.validated_data)
+        return FoundLogs(self.member.project, **query.validated_data)
 
 
 class Progress(ProjectAPI):

@@ -1,9 +1,14 @@
+from typing import Any
+
 from django.db import models
 from django.urls import reverse
 
 from annotate.jobs.models import Job
+from annotate.logs.counting import CountedLogs
 from annotate.projects.models import Member, Project
 from attribution.logs import NAME_LENGTH
+
+PRIORITIES = {1: "high", 0: "normal", -1: "low"}
 
 
 class ImportKind(models.TextChoices):
@@ -57,12 +62,33 @@ class Log(models.Model):
     submitted = models.PositiveIntegerField(default=0)
     label_version = models.PositiveIntegerField(default=0)
 
+    objects = CountedLogs.as_manager()
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_log_an_id")]
         indexes = [
             models.Index(fields=["project", "content_hash"]),
             models.Index(fields=["project", "-priority", "-submitted", "id"]),
+            models.Index(fields=["project", "id"], name="logs_in_order"),
+            models.Index(fields=["project", "split", "id"], name="logs_of_a_split"),
+            models.Index(fields=["project", "retired", "submitted", "id"], name="logs_by_state"),
+            models.Index(
+                fields=["project", "-priority", "-submitted", "id"],
+                condition=models.Q(extra_opinions__gt=0),
+                name="logs_with_extra_opinions",
+            ),
+            models.Index(
+                fields=["project", "split"],
+                condition=models.Q(details__contains='"references":[{'),
+                name="logs_with_references",
+            ),
         ]
+
+    def save(self, *args: Any, **options: Any) -> None:
+        raise TypeError("Use Log.objects.bulk_create or update, which keep the census.")
+
+    def delete(self, *args: Any, **options: Any) -> tuple[int, dict[str, int]]:
+        return Log.objects.filter(pk=self.pk).delete()
 
     @property
     def settled(self) -> bool:

@@ -2,10 +2,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.expressions import CombinedExpression
 from django.db.models.functions import Greatest, Least
 
+from annotate.logs import census
 from annotate.logs.models import Import, ImportKind, Log, Step
 from annotate.projects.models import Member, Project
 from annotate.refusals import NotFound
@@ -56,14 +57,15 @@ def _in_state(project: Project, state: str) -> Q:
 
 def progress_of(project: Project) -> StudyProgress:
     target, enough, in_use = target_in(project), project.annotators_per_log, Q(retired=False)
-    counts = project.logs.aggregate(
-        logs=Count("pk", filter=in_use),
-        annotations=Sum(Least("submitted", target), filter=in_use, default=0),
-        extra=Sum(Greatest(target - Greatest("submitted", enough), 0), filter=in_use, default=0),
-        wanted=Sum(target, filter=in_use, default=0),
-        **{f"{state}_logs": Count("pk", filter=_in_state(project, state)) for state in STATES},
+    lacking = Greatest(target - Greatest("submitted", enough), 0)
+    counts = census.shares(project).aggregate(
+        logs_in_all=census.total(where=in_use),
+        annotations=census.total(Least("submitted", target) * F("logs"), in_use),
+        extra=census.total(lacking * F("logs"), in_use),
+        wanted=census.total(target * F("logs"), in_use),
+        **{f"{state}_in_all": census.total(where=_in_state(project, state)) for state in STATES},
     )
-    return StudyProgress(**{name.removesuffix("_logs"): n for name, n in counts.items()})
+    return StudyProgress(**{name.removesuffix("_in_all"): n for name, n in counts.items()})
 
 
 def search_logs(project: Project, q: str = "", split: str = "", state: str = "") -> QuerySet[Log]:
@@ -74,9 +76,12 @@ def search_logs(project: Project, q: str = "", split: str = "", state: str = "")
     if q:
         steps = Step.objects.filter(_holds("content", q) | Q(agent__iexact=q), log=OuterRef("pk"))
         logs = logs.filter(_holds("name", q) | _holds("task", q) | Exists(steps))
-    if split:
-        logs = logs.filter(split=split)
-    return logs.filter(_in_state(project, state)) if state else logs
+    return logs.filter(of_kind(project, split, state))
+
+
+def of_kind(project: Project, split: str = "", state: str = "") -> Q:
+    """A condition on logs, or on their census."""
+    return (Q(split=split) if split else Q()) & (_in_state(project, state) if state else Q())
 
 
 def _holds(field: str, text: str) -> Q:
@@ -89,8 +94,12 @@ def _holds(field: str, text: str) -> Q:
 
 
 def splits_of(project: Project) -> list[str]:
-    splits = project.logs.exclude(split="").values_list("split", flat=True)
-    return list(splits.distinct().order_by("split"))
+    return census.values_of(project, "split", ~Q(split=""))
+
+
+def partial_counts(project: Project) -> list[int]:
+    """The numbers of annotations that logs in progress have, highest first."""
+    return census.values_of(project, "submitted", _in_state(project, "started"))[::-1]
 
 
 def log_of(project: Project, key: int | str) -> Log:

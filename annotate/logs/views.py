@@ -10,6 +10,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 
 from annotate.logs import imports, previews, queries
 from annotate.logs.forms import ImportChoices, LogFilter
+from annotate.logs.paging import FoundLogs
 from annotate.projects.access import Needs, project_page
 from annotate.projects.forms import cleaned
 from annotate.projects.models import Member
@@ -25,7 +26,7 @@ def log_list(request: HttpRequest, member: Member) -> HttpResponse:
 def listing(request: HttpRequest, member: Member, *also: Q) -> dict[str, Any]:
     """A page of the logs that the address asks for, and what its filter bar needs."""
     filters = cleaned(LogFilter(request.GET))
-    logs = queries.search_logs(member.project, **filters).filter(*also)
+    logs: Any = FoundLogs(member.project, *also, **filters)
     return {
         "page": Paginator(logs, _PAGE).get_page(request.GET.get("page")),
         "filters": filters,
