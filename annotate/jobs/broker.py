@@ -4,16 +4,20 @@ import logging
 import time
 from functools import cache
 from pathlib import PurePath
+from typing import Any
 
 from celery import Celery
 from django.conf import settings
 from django.db import close_old_connections
 
-from annotate.jobs import registry, running
+from annotate.jobs import log_fields, registry, running
 from annotate.jobs.models import Job
 
 _TASK = "rashomon.run_job"
 _REST_SECONDS = 5
+# A worker that holds its fill of messages sleeps for a second before it looks again, so a small
+# bound would limit the jobs a second. Embedded has none: there is no other worker to leave them to.
+_MESSAGES_A_THREAD = 100
 
 logger = logging.getLogger(__name__)
 _down_until = 0.0
@@ -40,8 +44,7 @@ def make_app(*, socket_timeout: float) -> Celery:
         task_publish_retry=False,
         worker_enable_remote_control=False,
         worker_hijack_root_logger=False,
-        # With a prefetch limit, a worker in a thread stalls for seconds after each burst.
-        worker_prefetch_multiplier=0,
+        worker_prefetch_multiplier=_MESSAGES_A_THREAD if settings.REDIS_URL else 0,
     )
     app.task(name=_TASK, shared=False, lazy=False)(_run_job)
     return app
@@ -52,7 +55,10 @@ def wake(job: Job) -> bool:
     global _down_until
     if time.monotonic() < _down_until:
         return False
-    queue = registry.kind(job.kind).queue
+    try:
+        queue = registry.kind(job.kind).queue
+    except KeyError:  # another version's; a worker fails it for all to see
+        queue = registry.Queue.QUICK
     try:
         _publisher().send_task(_TASK, [job.pk], queue=queue.value, retry=False)
     except Exception as error:
@@ -62,6 +68,17 @@ def wake(job: Job) -> bool:
     return True
 
 
+def answers() -> bool:
+    """Whether Redis answers now, on a connection of its own."""
+    try:
+        with _publisher().connection_for_write() as link:
+            link.ensure_connection(max_retries=0)
+            channel: Any = link.default_channel
+            return bool(channel.client.ping())
+    except Exception:
+        return False
+
+
 @cache
 def _publisher() -> Celery:
     return make_app(socket_timeout=1)
@@ -69,4 +86,7 @@ def _publisher() -> Celery:
 
 def _run_job(job_id: int) -> None:
     close_old_connections()
-    running.run(job_id)
+    with log_fields.about(job=job_id):
+        began = time.monotonic()
+        if running.run(job_id):
+            logger.info("Worked on a job for %.2f s", time.monotonic() - began)

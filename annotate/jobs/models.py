@@ -38,3 +38,14 @@ class Job(models.Model):
     @property
     def finished(self) -> bool:
         return self.state not in UNFINISHED
+
+
+class Heartbeat(models.Model):
+    """A server, worker or scheduler of a team. Times are the database's, as clocks differ."""
+
+    id = models.UUIDField(primary_key=True)
+    host = models.TextField()
+    duties = models.JSONField(help_text="Its queues, and whether it schedules.")
+    key_print = models.CharField(max_length=64, help_text="Tells secret keys apart.")
+    started_at = models.DateTimeField()
+    seen_at = models.DateTimeField()

@@ -5,20 +5,22 @@ import os
 import socket
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from django.conf import settings
 from django.db import Error, close_old_connections, connection
 from django.utils import timezone
 
-from annotate.jobs import broker, running, sweeper
+from annotate.jobs import broker, housekeeping, running, sweeper
 from annotate.jobs.models import Job, JobState
 from annotate.jobs.registry import Queue
 
 _THREADS = {Queue.QUICK: 2, Queue.BULK: 2, Queue.MODELS: settings.MODEL_THREADS}
 _SWEEP_SECONDS = 0.5
+_TIDY_SECONDS = 3600
 _GRACE_SECONDS = 3
 
 logger = logging.getLogger(__name__)
@@ -30,11 +32,16 @@ def running_here() -> bool:
 
 
 @contextmanager
-def started() -> Iterator[None]:
-    _threads[:] = [threading.Thread(target=_keep_sweeping, name="sweeper", daemon=True)] + [
-        threading.Thread(target=_controller(queue).start, name=f"worker-{queue}", daemon=True)
-        for queue in Queue
-    ]
+def started(queues: Sequence[Queue] = tuple(Queue), *, scheduling: bool = True) -> Iterator[None]:
+    """Any number of processes may schedule at once."""
+    work = {f"worker-{queue}": _controller(queue).start for queue in queues}
+    if Queue.MODELS in queues:
+        call = partial(sweeper.call_for_work, Queue.MODELS, _THREADS[Queue.MODELS])
+        work["caller"] = partial(_repeat, call, _SWEEP_SECONDS)
+    if scheduling:
+        work["sweeper"] = partial(_repeat, sweeper.sweep, _SWEEP_SECONDS)
+        work["housekeeper"] = partial(_repeat, housekeeping.tidy, _TIDY_SECONDS)
+    _threads[:] = [threading.Thread(target=work[name], name=name, daemon=True) for name in work]
     _wake_everything_due()
     for thread in _threads:
         thread.start()
@@ -77,13 +84,14 @@ def _wake_everything_due() -> None:
     Job.objects.filter(state=JobState.QUEUED, due_at__lte=now).update(wake_at=now)
 
 
-def _keep_sweeping() -> None:
-    while not running.stopping.wait(_SWEEP_SECONDS):
+def _repeat(chore: Callable[[], None], seconds: float) -> None:
+    pause = _SWEEP_SECONDS
+    while not running.stopping.wait(pause):
         try:
             close_old_connections()
-            sweeper.sweep()
-            sweeper.call_for_work(Queue.MODELS, _THREADS[Queue.MODELS])
+            chore()
+            pause = seconds
         except Error as error:
             logger.warning("The database is not answering (%s)", type(error).__name__)
-            running.stopping.wait(5)
+            pause = 5
     connection.close()

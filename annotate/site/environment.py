@@ -8,7 +8,7 @@ from email.utils import parseaddr
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -54,6 +54,39 @@ def url(name: str, *schemes: str) -> str:
     return value
 
 
+def public_url() -> str:
+    """Spelt as a browser gives it in the Origin header."""
+    if not (value := url("RASHOMON_PUBLIC_URL", "https", "http")):
+        return ""
+    parts = urlsplit(value)
+    extras = parts.path.strip("/") or parts.query or parts.fragment or "@" in parts.netloc
+    if extras or not parts.hostname or not parts.netloc.isascii():
+        raise ImproperlyConfigured(
+            "RASHOMON_PUBLIC_URL must be a host name in ASCII, perhaps with a port, and no path: "
+            "https://labels.example.org"
+        )
+    usual_port = ":443" if parts.scheme == "https" else ":80"
+    return f"{parts.scheme}://{parts.netloc.lower().removesuffix(usual_port)}"
+
+
+def service_url(service: str, *schemes: str) -> str:
+    """With the password from its file, unless the URL has its own."""
+    address = url(f"RASHOMON_{service}_URL", *schemes)
+    parts, name = urlsplit(address), f"RASHOMON_{service}_PASSWORD_FILE"
+    if not (address and text(name)) or parts.password:
+        return address
+    try:
+        password = Path(text(name)).read_text().strip()
+    except (OSError, UnicodeError) as error:
+        cause = getattr(error, "strerror", "It is not text")
+        raise ImproperlyConfigured(f"{name}: {text(name)}: {cause}.") from None
+    if not password:
+        raise ImproperlyConfigured(f"{name}: {text(name)} is empty.")
+    host = parts.netloc.rpartition("@")[2]
+    netloc = f"{parts.username or ''}:{quote(password, safe='')}@{host}"
+    return parts._replace(netloc=netloc).geturl()
+
+
 def limits() -> Limits:
     try:
         return Limits.from_environment()
@@ -62,7 +95,7 @@ def limits() -> Limits:
 
 
 def database(home: Path) -> dict[str, Any]:
-    if address := url("RASHOMON_DATABASE_URL", "postgresql", "postgres"):
+    if address := service_url("DATABASE", "postgresql", "postgres"):
         config: dict[str, Any] = environ.Env.db_url_config(address)
         config.setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
         return config | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
@@ -81,7 +114,7 @@ def database(home: Path) -> dict[str, Any]:
 
 def address_header() -> str:
     name = text("RASHOMON_ADDRESS_HEADER")
-    # Waitress drops these before Django sees them.
+    # The server drops these before Django sees them.
     if "_" in name or re.fullmatch("forwarded|x-forwarded-.*", name, re.IGNORECASE):
         raise ImproperlyConfigured(
             f"RASHOMON_ADDRESS_HEADER cannot be {name}, which the server drops. "

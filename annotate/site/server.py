@@ -7,13 +7,16 @@ from typing import Any
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.db import connection
 from django.urls import get_resolver
 from filelock import FileLock, Timeout
 from waitress.server import create_server
+from waitress.task import ThreadedTaskDispatcher
 
 from annotate.gold.merges import merge_model
-from annotate.jobs import workers
+from annotate.jobs import heartbeats, workers
 from annotate.refusals import Refusal
+from annotate.site import health, log_lines, proxying
 
 _THREADS = 8
 _ANY_ADDRESS = ("0.0.0.0", "::")
@@ -28,6 +31,8 @@ def serve(host: str, port: int, announce: Callable[[str], None]) -> None:
         stack.enter_context(until_stopped())
         if not settings.REDIS_URL:
             stack.enter_context(_only_server())
+        if settings.REDIS_URL or connection.vendor != "sqlite":
+            stack.enter_context(heartbeats.beating())
         server = _listen(host, port)
         if not settings.REDIS_URL:
             stack.enter_context(workers.started())
@@ -38,6 +43,7 @@ def serve(host: str, port: int, announce: Callable[[str], None]) -> None:
 @contextmanager
 def until_stopped() -> Iterator[None]:
     """Treat a service manager's request to stop like Ctrl-C, and either as a normal end."""
+    log_lines.catch_strays()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         yield
@@ -63,18 +69,34 @@ def _only_server() -> Iterator[None]:
         lock.release()
 
 
+class _Threads(ThreadedTaskDispatcher):
+    """Health checks have their own, since a frozen database soon holds up all the others."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.set_thread_count(_THREADS)
+        self.for_health = ThreadedTaskDispatcher()
+        self.for_health.set_thread_count(2)
+
+    def add_task(self, task: Any) -> None:
+        if task.requests and getattr(task.requests[0], "path", "") == health.PATH:
+            self.for_health.add_task(task)
+        else:
+            super().add_task(task)
+
+
 def _listen(host: str, port: int) -> Any:
-    application = get_wsgi_application()
+    application = proxying.as_sent(get_wsgi_application())
     get_resolver().check()  # imports every view now, and not on the first request
     try:
         return create_server(
             application,
             host=host,
             port=port,
-            threads=_THREADS,
+            _dispatcher=_Threads(),
             connection_limit=1000,
             asyncore_use_poll=True,
-            url_scheme="https" if settings.PUBLIC_URL.startswith("https:") else "http",
+            clear_untrusted_proxy_headers=False,  # `proxying` does
             max_request_body_size=settings.MAX_UPLOAD_BYTES + _FORM_OVERHEAD,
             ident="rashomon",
         )

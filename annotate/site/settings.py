@@ -8,9 +8,9 @@ from annotate.site.home import home, stored_secret_key
 
 HOME = home()
 DEMO = bool(environment.text("RASHOMON_DEMO"))
-PUBLIC_URL = environment.url("RASHOMON_PUBLIC_URL", "https", "http").rstrip("/")
+PUBLIC_URL = environment.public_url()
 ADDRESS_HEADER = environment.address_header()
-REDIS_URL = environment.url("RASHOMON_REDIS_URL", "redis", "rediss")
+REDIS_URL = environment.service_url("REDIS", "redis", "rediss")
 MERGE_MODEL = environment.text("RASHOMON_MERGE_MODEL")
 MERGE_BASE_URL = environment.url("RASHOMON_MERGE_BASE_URL", "http", "https")
 MERGE_CONTEXT_TOKENS = environment.number("RASHOMON_MERGE_CONTEXT_TOKENS", 0)
@@ -69,6 +69,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "annotate.site.middleware.logged",
     "django.middleware.gzip.GZipMiddleware",
     "annotate.site.middleware.private_pages",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -152,8 +153,15 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
     _public = urlsplit(PUBLIC_URL)
     ALLOWED_HOSTS.append(_public.hostname or "")
-    CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+    if _public.scheme == "https":
+        SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+        SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+        # On localhost it would bind every other port too.
+        SECURE_HSTS_SECONDS = 0 if _public.hostname == "localhost" else 365 * 24 * 3600
+        # Forcing HTTPS on subdomains, and having browsers ship that rule, binds hosts that are
+        # not ours and takes months to undo. Only the domain's owner can choose it, in the proxy.
+        SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 FILE_UPLOAD_HANDLERS = ["annotate.logs.uploads.FolderUploadHandler"]
 DATA_UPLOAD_MAX_NUMBER_FILES = 100_000
@@ -194,10 +202,11 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"lines": {"()": "annotate.site.log_lines.Lines"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "lines"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
+        "annotate": {"level": environment.choice("RASHOMON_LOG_LEVEL", "warning", "info").upper()},
         "django": {"handlers": [], "level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
     },
