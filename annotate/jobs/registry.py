@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 
 from django.utils.module_loading import autodiscover_modules
 
+from annotate.refusals import Refusal
+
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 
@@ -47,14 +49,13 @@ def job(
 
 
 def kind(name: str) -> Kind:
+    """A job that another version stored fails in plain sight, and stops no sweeper."""
     _discover()
-    return _kinds[name]
+    return _kinds.get(name) or Kind(_refuse, Queue.QUICK)
 
 
-def on_failure(name: str) -> Callable[..., None] | None:
-    """A job may have failed because this version does not know its kind."""
-    _discover()
-    return _kinds[name].on_failure if name in _kinds else None
+def _refuse(*progress: object, **arguments: object) -> None:
+    raise Refusal("This worker's version of Rashomon does not know this kind of job.")
 
 
 def names_on(queue: Queue) -> list[str]:

@@ -2,24 +2,26 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+import time
+from collections.abc import Callable
 from datetime import timedelta
+from functools import partial
 
 from django.db import Error, IntegrityError, connection, transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q
 from django.utils import timezone
 
-from annotate.jobs import registry
+from annotate.jobs import leases, outages, registry
+from annotate.jobs.leases import LEASE, Interrupted, held
 from annotate.jobs.models import Job, JobState
 from annotate.refusals import Refusal
+from attribution.formats import clean_text
 
 Progress = Callable[[float], None]
 
-LEASE = timedelta(seconds=45)
 MAX_ATTEMPTS = 3
-_HEARTBEAT_SECONDS = 1
 _RETRY_AFTER = timedelta(seconds=20)
+_RECORD_AGAIN_SECONDS = 0.5
 
 stopping = threading.Event()
 """Asks long jobs to hand themselves back at their next progress report."""
@@ -32,10 +34,6 @@ class TryLater(Exception):
     """A fault that may pass, with a message that is fit for users."""
 
 
-class _Interrupted(Exception):
-    pass
-
-
 def run(job_id: int, watch: Progress | None = None, *, early: bool = False) -> bool:
     """Run a job unless it is done or someone else has it. Says whether it ran."""
     job = None if stopping.is_set() else _claim(job_id, early)
@@ -43,25 +41,54 @@ def run(job_id: int, watch: Progress | None = None, *, early: bool = False) -> b
         return False
     _under_way.add(job)
     try:
-        with _heartbeat(job, watch) as progress:
-            result = registry.kind(job.kind).handler(progress, **job.arguments)
-    except (_Interrupted, KeyboardInterrupt) as interruption:
+        _record(_attempt(job, watch))
+    except KeyboardInterrupt:
         _hand_back(job)
-        if isinstance(interruption, KeyboardInterrupt):
-            raise
-    except Refusal as refusal:
-        _fail(job, refusal.message)
-    except TryLater as fault:
-        _retry(job, str(fault))
-    except Exception as error:
-        logger.exception("Job %s (%s) failed", job.pk, job.kind)
-        cause = error.strerror if isinstance(error, OSError) else None
-        _retry(job, f"{cause or 'An unexpected fault'}. The server's log has the details.")
-    else:
-        _finish(job, result)
+        raise
     finally:
         _under_way.discard(job)
     return True
+
+
+def _attempt(job: Job, watch: Progress | None) -> Callable[[], None]:
+    """Gives the call that stores how it ended."""
+
+    def progress(fraction: float) -> None:
+        if stopping.is_set() or lost.is_set():
+            raise Interrupted
+        job.progress = fraction
+        if watch:
+            watch(fraction)
+
+    try:
+        with leases.kept(job) as lost:
+            result = registry.kind(job.kind).handler(progress, **job.arguments)
+    except Interrupted:
+        return partial(_hand_back, job)
+    except Refusal as refusal:
+        return partial(_fail, job, refusal.message)
+    except TryLater as fault:
+        return partial(_retry, job, str(fault))
+    except Exception as error:
+        logger.exception("Job %s (%s) failed", job.pk, job.kind)
+        cause = error.strerror if isinstance(error, OSError) else outages.cause_of(error)
+        message = f"{cause or 'An unexpected fault'}. The server's log has the details."
+        return partial(_retry, job, message)
+    return partial(_finish, job, result)
+
+
+def _record(ending: Callable[[], None]) -> None:
+    """It outwaits a restart of the database, so that finished work is not done again."""
+    deadline = time.monotonic() + LEASE.total_seconds()  # the sweeper then takes the job back
+    while True:
+        try:
+            return ending()
+        except Error as error:
+            passing = outages.cause_of(error) and not connection.in_atomic_block
+            if not passing or time.monotonic() > deadline:
+                raise
+            connection.close()
+            time.sleep(_RECORD_AGAIN_SECONDS)
 
 
 def busy() -> bool:
@@ -102,38 +129,42 @@ def _claim(job_id: int, early: bool) -> Job | None:
                 leased_until=timezone.now() + LEASE,
             ):
                 return None
+            job = Job.objects.get(pk=job_id)
+            # What caused these twins is committed, so this run will see it. Folding them when
+            # they are queued instead would lose a change that commits just after this job has read.
+            if job.attempts == 1:  # otherwise they keep their own, full set of attempts
+                queued.filter(key=job.key, pk__gt=job.pk).delete()
     except IntegrityError:  # the same work is under way; this one follows it
         queued.filter(pk=job_id).update(wake_at=timezone.now())
         return None
-    job = Job.objects.get(pk=job_id)
-    # What caused these twins is committed, so this run will see it. Folding them when they
-    # are queued instead would lose a change that commits just after this job has read.
-    if job.attempts == 1:  # otherwise they keep their own, full set of attempts
-        queued.filter(key=job.key, pk__gt=job.pk).delete()
     return job
 
 
-def _held(job: Job) -> QuerySet[Job]:
-    return Job.objects.filter(pk=job.pk, state=JobState.RUNNING, attempts=job.attempts)
-
-
 def _hand_back(job: Job) -> None:
-    _held(job).update(state=JobState.QUEUED, attempts=F("attempts") - 1, wake_at=timezone.now())
+    held(job).update(state=JobState.QUEUED, attempts=F("attempts") - 1, wake_at=timezone.now())
 
 
 def _finish(job: Job, result: object) -> None:
     if registry.kind(job.kind).keep:
         now = timezone.now()
-        _held(job).update(state=JobState.DONE, finished_at=now, result=result, progress=1, error="")
+        held(job).update(state=JobState.DONE, finished_at=now, result=result, progress=1, error="")
     else:
-        _held(job).delete()
+        held(job).delete()
 
 
 def _fail(job: Job, error: str) -> None:
+    error = clean_text(error)
     with transaction.atomic():
-        failed = _held(job).update(state=JobState.FAILED, finished_at=timezone.now(), error=error)
-        if failed and (on_failure := registry.on_failure(job.kind)):
-            on_failure(error, **job.arguments)
+        failed = held(job).update(state=JobState.FAILED, finished_at=timezone.now(), error=error)
+        if failed and (on_failure := registry.kind(job.kind).on_failure):
+            try:
+                with transaction.atomic():
+                    on_failure(error, **job.arguments)
+            except Exception as fault:
+                if outages.cause_of(fault):
+                    raise
+                # Undoing the failure would leave the job running for ever.
+                logger.exception("Job %s (%s) could not be cleared up after", job.pk, job.kind)
 
 
 def _retry(job: Job, error: str) -> None:
@@ -141,30 +172,5 @@ def _retry(job: Job, error: str) -> None:
         _fail(job, error)
     else:
         due_at = timezone.now() + _RETRY_AFTER * job.attempts**2
-        _held(job).update(state=JobState.QUEUED, error=error, due_at=due_at, wake_at=due_at)
-
-
-@contextmanager
-def _heartbeat(job: Job, watch: Progress | None) -> Iterator[Progress]:
-    ended, lost = threading.Event(), threading.Event()
-
-    def beat() -> None:
-        while not ended.wait(_HEARTBEAT_SECONDS):
-            with suppress(Error):  # a busy database costs one beat, not the job
-                lease = timezone.now() + LEASE
-                if not _held(job).update(leased_until=lease, progress=job.progress):
-                    lost.set()
-        connection.close()
-
-    def progress(fraction: float) -> None:
-        if stopping.is_set() or lost.is_set():
-            raise _Interrupted
-        job.progress = fraction
-        if watch:
-            watch(fraction)
-
-    threading.Thread(target=beat, name=f"heartbeat-{job.pk}", daemon=True).start()
-    try:
-        yield progress
-    finally:
-        ended.set()
+        error = clean_text(error)
+        held(job).update(state=JobState.QUEUED, error=error, due_at=due_at, wake_at=due_at)

@@ -1,15 +1,18 @@
 """Turns whatever went wrong into a plain page or one shape of JSON."""
 
+import sys
 from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
+from django.utils.log import log_response
 from rest_framework.exceptions import APIException, ValidationError
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
+from annotate.jobs import outages
 from annotate.refusals import Forbidden, NotFound, Refusal
 from attribution.formats import clean_text
 
@@ -19,7 +22,18 @@ class _Broken(Refusal):
     code = "server_error"
 
 
-_TITLES = {403: "Not allowed", 404: "Not found", 500: "Something went wrong"}
+class _Unavailable(Refusal):
+    status = 503
+    code = "unavailable"
+
+
+_RETRY_SECONDS = 5
+_TITLES = {
+    403: "Not allowed",
+    404: "Not found",
+    500: "Something went wrong",
+    503: "Not available just now",
+}
 
 
 def _body(refusal: Refusal) -> dict[str, Any]:
@@ -86,6 +100,13 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    """Django calls it while it handles the error, whether a view or a middleware raised that."""
+    if cause := outages.cause_of(sys.exception()):
+        response = refuse(request, _Unavailable(f"{cause}. Try again in a moment."))
+        response["Retry-After"] = str(_RETRY_SECONDS)
+        # One line, in place of the traceback that Django would log for every request.
+        log_response("%s (%r)", cause, sys.exception(), response=response, request=request)
+        return response
     return refuse(request, _Broken("The fault is ours, and it is in the server's log. Try again."))
 
 
