@@ -34,7 +34,7 @@ def _spent_jobs() -> QuerySet[Job]:
         | Q(state=JobState.FAILED, finished_at__lt=now - _FAILED_KEPT)
     )
     for relation in Job._meta.get_fields(include_hidden=True):
-        if isinstance(relation, ForeignObjectRel):
+        if isinstance(relation, ForeignObjectRel) and relation.name != "dismissal":
             holders = relation.field.model._base_manager
             jobs = jobs.filter(~Exists(holders.filter(**{relation.field.name: OuterRef("pk")})))
     return jobs

@@ -60,7 +60,8 @@ def stop(launch: Launch, why: Stop, trouble: str) -> None:
 
 def add(run: Run) -> None:
     shift = Shift.objects.create(run=run)
-    shift.job = enqueue("launching.shift" if run.model else "launching.compute", shift_id=shift.pk)
+    kind = "launching.shift" if run.model else "launching.compute"
+    shift.job = enqueue(kind, shift_id=shift.pk, run_id=run.pk)
     shift.save(update_fields=["job"])
 
 

@@ -61,7 +61,7 @@ def work(shift_id: int, progress: Progress, make: Callable[[Shift, Progress], No
         shifts.end(shift, error)
 
 
-def give_up(error: str, shift_id: int) -> None:
+def give_up(error: str, shift_id: int, run_id: int = 0) -> None:
     """The shift's job has failed for good."""
     if shift := Shift.objects.filter(pk=shift_id).first():
         with suppress(shifts.ShiftOver):

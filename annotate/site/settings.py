@@ -3,7 +3,7 @@
 from datetime import timedelta
 from urllib.parse import urlsplit
 
-from annotate.site import bundle, environment
+from annotate.site import bundle, environment, storage
 from annotate.site.home import home, stored_secret_key
 
 HOME = home()
@@ -31,6 +31,7 @@ DEBUG = False
 DATABASES = {"default": environment.database(HOME)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 MEDIA_ROOT = HOME / "files"
+STORAGES = storage.storages(HOME)
 TIME_ZONE = "UTC"
 USE_I18N = False
 

@@ -37,12 +37,6 @@ def storages(home: Path) -> dict[str, dict[str, Any]]:
                 "S3 storage needs the s3 extra. In Rashomon's source folder, run: "
                 "pip install '.[s3]'"
             )
-        if environment.text("RASHOMON_REDIS_URL") and not environment.text("RASHOMON_SECRET_KEY"):
-            raise ImproperlyConfigured(
-                "Machines that share a bucket need the same RASHOMON_SECRET_KEY, or each would "
-                "refuse the others' sessions and links. To keep people signed in, set it to the "
-                f"content of {home / 'secret_key'}."
-            )
     static = {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}
     return {"default": files, "staticfiles": static}
 

@@ -16,6 +16,9 @@ def command(host: str, port: int) -> None:
 
     from annotate.accounts.first_admin import setup_token
     from annotate.site.server import serve
+    from annotate.site.storage import check_bucket
+
+    check_bucket()
 
     def announce(address: str) -> None:
         click.echo(f"Rashomon is at {address}/ and keeps its files in {settings.HOME}")

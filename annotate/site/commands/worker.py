@@ -22,7 +22,9 @@ def command(names: tuple[str, ...], heartbeat_file: Path | None) -> None:
     """Run jobs, for a server that has a Redis URL."""
     start()
     from annotate.gold.merges import merge_model
+    from annotate.site.storage import check_bucket
 
+    check_bucket()
     merge_model()  # a wrong setting should stop the start, not the first merge
     queues = [queue for queue in Queue if queue in names or not names]
     greeting = f"Waiting for jobs on the queues {', '.join(queues)}."
