@@ -22,7 +22,7 @@ lint: .venv/installed-dev
 bench: .venv/installed-dev
 	@$(BIN)/python -m benchmarks.bench $(ARGS)
 
-# Needs a model that is already served: see docs/attributing.md.
+# Needs a model that is already served: see docs/diagnosing.md.
 real-model: .venv/installed
 	@test -n '$(BASE_URL)' || { echo 'Say where the model is served: make real-model BASE_URL=URL MODEL=openai:NAME' >&2; exit 2; }
 	@$(BIN)/python benchmarks/real_model.py --model '$(MODEL)' --base-url '$(BASE_URL)' $(ARGS)

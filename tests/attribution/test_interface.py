@@ -34,7 +34,7 @@ def test_the_documented_example_runs_without_django(tmp_path):
     write("jsonl", tmp_path, PLAIN)[0].rename(tmp_path / "gold.jsonl")
     samples = [{"log": PLAIN[0].id, "step": 2}, {"log": PLAIN[1].id, "step": 2}]
     (tmp_path / "my-run.jsonl").write_text(lines(*samples))
-    [example] = re.findall(r"```python\n(.*?)```", DOCS.read_text(encoding="utf-8"), re.DOTALL)
+    example, *_ = re.findall(r"```python\n(.*?)```", DOCS.read_text(encoding="utf-8"), re.DOTALL)
     printed = run(example + "import sys\nprint('django' in sys.modules)", tmp_path).splitlines()
     assert printed[0] == "Hand-Crafted/46 [(3, 2), (2, 1)]"
     assert printed[-2:] == ["my-run 2 2 0.5", "False"]
@@ -47,10 +47,10 @@ def test_reading_files_loads_none_of_the_heavy_parts(tmp_path):
 
 
 def test_every_public_name_exists_and_is_documented():
-    pages = [DOCS, DOCS.with_name("attributing.md")]
+    page = DOCS.read_text(encoding="utf-8")
     for name in attribution.__all__:
         assert callable(getattr(attribution, name))
-        assert any(f"`{name}" in page.read_text(encoding="utf-8") for page in pages)
+        assert f"`{name}" in page
 
 
 def test_every_form_of_a_release_loads_identically(tmp_path):

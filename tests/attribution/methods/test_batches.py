@@ -248,8 +248,8 @@ def test_a_wrong_choice_is_refused_before_any_call(server, wrong, message):
 
 
 def test_the_documented_example_runs_without_django(server, tmp_path, monkeypatch):
-    page = Path(ROOT, "docs", "attributing.md").read_text(encoding="utf-8")
-    [example] = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    page = Path(ROOT, "docs", "python.md").read_text(encoding="utf-8")
+    _, example, *_ = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     (tmp_path / "logs.jsonl").write_bytes((FIXTURES / "logs.jsonl").read_bytes())
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
     command = [sys.executable, "-c", f"{example}import sys\nprint('django' in sys.modules)"]
