@@ -23,6 +23,8 @@ _COMMANDS = {
     "import-run": "import_run",
     "add-user": "add_user",
     "token": "token",
+    "backup": "backup",
+    "restore": "restore",
     "agreement": "agreement",
     "merge": "merge",
     "export": "export",

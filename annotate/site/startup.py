@@ -4,13 +4,14 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import click
 import django
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
-from django.db.migrations.loader import MigrationLoader
 from filelock import FileLock
 
+from annotate.backups import schema
 from annotate.refusals import Refusal
 from annotate.site.home import create_home, home
 
@@ -26,24 +27,40 @@ def configure() -> None:
 def start() -> None:
     """Call this before importing a model."""
     configure()
-    with _alone():
-        executor = MigrationExecutor(connection)
-        if _unknown_migrations(executor.loader):
-            raise Refusal(
-                "This database was made by another version of Rashomon, which this one cannot "
-                "open. Nothing was changed. Use that version, or start from an empty database."
-            )
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    with alone():
+        if needs_migrating():
+            if connection.vendor == "sqlite" and schema.holds_data(connection):
+                _back_up()
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
-def _unknown_migrations(loader: MigrationLoader) -> bool:
-    applied = loader.applied_migrations.keys() - loader.disk_migrations.keys()
-    return any(app in loader.migrated_apps for app, _ in applied)
+def needs_migrating() -> bool:
+    """Refuses a database that is ahead of this version."""
+    executor = MigrationExecutor(connection)
+    if stranger := schema.unknown(executor.loader.applied_migrations, executor.loader):
+        raise Refusal(
+            f"This database was made by a newer version of Rashomon (it has the migration "
+            f"{stranger!r}), and this one cannot open it. Nothing was changed. Upgrade, or restore "
+            "an earlier backup into an empty installation."
+        )
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def warn(message: str) -> None:
+    click.echo(f"warning: {message}", err=True)
+
+
+def _back_up() -> None:
+    from annotate.backups.upgrading import back_up_first
+    from annotate.site.commands.method_arguments import replies_path
+
+    click.echo("Backing the installation up before its database is migrated.", err=True)
+    click.echo(f"The backup is {back_up_first(replies=replies_path(), warn=warn)}", err=True)
 
 
 @contextmanager
-def _alone() -> Iterator[None]:
+def alone() -> Iterator[None]:
+    """No other process starts on this database meanwhile."""
     if connection.vendor == "sqlite":
         with FileLock(home() / "migrate.lock"):
             yield

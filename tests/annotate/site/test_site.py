@@ -97,5 +97,5 @@ def test_a_database_from_another_version_is_refused_untouched(db, monkeypatch):
     monkeypatch.setattr(startup, "configure", lambda: None)
     startup.start()
     MigrationRecorder(connection).record_applied("projects", "0099_from_elsewhere")
-    with pytest.raises(Refusal, match="another version of Rashomon"):
+    with pytest.raises(Refusal, match="newer version of Rashomon"):
         startup.start()
