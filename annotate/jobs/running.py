@@ -65,10 +65,10 @@ def _attempt(job: Job, watch: Progress | None) -> Callable[[], None]:
             result = registry.kind(job.kind).handler(progress, **job.arguments)
     except Interrupted:
         return partial(_hand_back, job)
+    except TryLater as fault:  # first, since a storage fault is a refusal too
+        return partial(_retry, job, str(fault))
     except Refusal as refusal:
         return partial(_fail, job, refusal.message)
-    except TryLater as fault:
-        return partial(_retry, job, str(fault))
     except Exception as error:
         logger.exception("Job %s (%s) failed", job.pk, job.kind)
         cause = error.strerror if isinstance(error, OSError) else outages.cause_of(error)
