@@ -1,18 +1,15 @@
 """How quickly the workspace opens a log, against the same text as a plain static page.
 
-python benchmarks/workspace.py LOG_FILE [--rounds N]
-
 Each load has a new browser profile, so nothing is cached. Both pages are timed from the start of
 navigation to the first frame painted after their scripts have run.
 """
 
 import json
-import os
+import random
 import re
 import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -21,11 +18,12 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-import click
 from playwright.sync_api import Browser, Page, sync_playwright
 
-RASHOMON = str(Path(sys.executable).with_name("rashomon"))
-PASSWORD = "a benchmark's password"
+from benchmarks.rows import Choices, Row
+from benchmarks.served import Mode, installed
+from tests.installation import PASSWORD
+
 MOST_TIMES, MOST_BYTES = 1.5, 200_000
 
 # Scripts run before DOMContentLoaded, and a timer set in a frame runs once it is painted.
@@ -42,22 +40,19 @@ class Load:
 
 
 @contextmanager
-def serving(*command: str) -> Iterator[str]:
+def serving(folder: Path) -> Iterator[str]:
+    command = [sys.executable, "-u", "-m", "http.server", "0", "-b", "127.0.0.1", "-d", str(folder)]
     process = subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
     )
     try:
         assert process.stdout
         address = re.search(r"http://[\d.]+:\d+", process.stdout.readline())
-        assert address, f"{command[0]} did not start"
+        assert address, "the static server did not start"
         yield address[0]
     finally:
         process.terminate()
         process.wait()
-
-
-def rashomon(*arguments: str, stdin: str = "") -> str:
-    return subprocess.check_output([RASHOMON, *arguments], input=stdin, text=True)
 
 
 def static_page(log: dict[str, Any]) -> str:
@@ -111,50 +106,47 @@ def claim(browser: Browser, address: str) -> tuple[str, Any]:
         return page.url.partition("#")[0], page.context.cookies()
 
 
-def describe(name: str, loads: list[Load]) -> float:
-    times = sorted(each.milliseconds for each in loads)
-    size = max(each.transferred for each in loads)
-    click.echo(
-        f"{name:12} median {median(times):5.0f} ms (from {times[0]:.0f} to {times[-1]:.0f}), "
-        f"{size / 1000:.0f} kB"
-    )
-    return median(times)
+def made_up_log(file: Path) -> Path:
+    """As long as Who&When's longest: 130 steps, of 1,200 characters on average."""
+    draw = random.Random(0)
+    words = ["".join(draw.choices("etaoinshrdlu", k=draw.randint(2, 8))) for _ in range(300)]
+    texts = [" ".join(draw.choices(words, k=1200 // 6)) for _ in range(130)]
+    steps = [{"agent": f"Agent{n % 4}", "content": text} for n, text in enumerate(texts)]
+    file.write_text(json.dumps({"id": "long", "task": "Find the ferry.", "steps": steps}))
+    return file
 
 
-@click.command(help=__doc__)
-@click.argument("log_file", type=click.Path(exists=True, dir_okay=False))
-@click.option("--rounds", default=21, type=click.IntRange(1))
-def main(log_file: str, rounds: int) -> None:
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        for name in [name for name in os.environ if name.startswith("RASHOMON_")]:
-            del os.environ[name]
-        os.environ["RASHOMON_HOME"] = f"{folder}/home"
-        log = json.loads(rashomon("convert", log_file).split("\n")[0])
-        Path(folder, "static").mkdir()
-        Path(folder, "static", "index.html").write_text(static_page(log), encoding="utf-8")
-        rashomon("import", "bench", log_file)
-        member = ("--project", "bench", "--skip-screening")
-        rashomon("add-user", "reader", "--password-stdin", *member, stdin=PASSWORD)
-        files = ("-m", "http.server", "0", "-b", "127.0.0.1", "-d", f"{folder}/static")
+def measure(choices: Choices) -> Iterator[Row]:
+    rounds, folder = 1 if choices.quick else 21, choices.scratch
+    file = choices.data / "Hand-Crafted/46.json" if choices.data else made_up_log(folder / "1.json")
+    with installed(folder / "embedded", Mode.EMBEDDED) as installation:
+        log = json.loads(installation.run("convert", file).split("\n")[0])
+        steps = len(log["steps"])
+        (folder / "static").mkdir()
+        (folder / "static/index.html").write_text(static_page(log), encoding="utf-8")
+        installation.run("import", "bench", file)
+        installation.add_user("reader", "--project", "bench", "--skip-screening")
         with (
-            serving(RASHOMON, "serve", "--port", "0") as address,
-            serving(sys.executable, "-u", *files) as static,
+            installation.serving() as server,
+            serving(folder / "static") as static,
+            sync_playwright() as playwright,
             playwright.chromium.launch(executable_path=shutil.which("chromium")) as browser,
         ):
-            url, cookies = claim(browser, address)
+            url, cookies = claim(browser, server.url)
             pairs = [
                 (load(browser, static, []), load(browser, url, cookies)) for _ in range(rounds)
             ]
-            reached, formatted = walk_offline(browser, url, cookies, len(log["steps"]))
-            click.echo(f"{len(log['steps'])} steps, Chromium {browser.version}, {rounds} rounds")
-    floor = describe("static page", [pair[0] for pair in pairs])
-    ratio = describe("workspace", [pair[1] for pair in pairs]) / floor
-    click.echo(f"ratio {ratio:.2f} (target {MOST_TIMES})")
-    click.echo(f"offline, j reached step {reached}, with {formatted} steps formatted")
-    transferred = max(pair[1].transferred for pair in pairs)
-    if ratio > MOST_TIMES or transferred > MOST_BYTES or reached != len(log["steps"]) - 1:
-        raise click.ClickException("a target was missed")
-
-
-if __name__ == "__main__":
-    main()
+            reached, formatted = walk_offline(browser, url, cookies, steps)
+            note = (
+                f"Medians of {rounds}, in Chromium {browser.version}. With the network cut, j "
+                f"reached the last step, and {formatted} steps were formatted."
+            )
+    if reached != steps - 1:
+        raise RuntimeError(f"With the network cut, j reached only step {reached}.")
+    floor, taken = (
+        median(each.milliseconds for each in loads) for loads in zip(*pairs, strict=True)
+    )
+    work = f"Open the {steps}-step log"
+    yield Row(work, taken, floor, "ms", MOST_TIMES, note)
+    transferred = max(workspace.transferred for _, workspace in pairs)
+    yield Row(f"{work}, transferred", transferred / 1000, MOST_BYTES / 1000, "kB", 1)

@@ -124,7 +124,7 @@ def test_a_save_waits_for_a_submission_under_way_and_is_then_refused(shared_stud
             cursor.execute(
                 "SELECT pid FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))"
             )
-            return cursor.fetchone()
+            return cursor.rowcount
 
     with ThreadPoolExecutor(1) as pool, transaction.atomic():
         services.submit(Annotation.objects.get())

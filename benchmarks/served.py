@@ -1,0 +1,138 @@
+"""A real installation for the parts that measure over HTTP, and a light client that saves."""
+
+import asyncio
+import json
+import os
+import sys
+import time
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+from typing import Any
+from unittest import mock
+from urllib.parse import urlsplit
+
+import click
+
+from tests.installation import ROOT, Installation
+
+_CSRF = "c" * 32
+_PATIENCE_SECONDS = 15  # the workspace's
+
+
+class Mode(Enum):
+    """Each with the variables that it needs."""
+
+    EMBEDDED = ()
+    POSTGRESQL = ("RASHOMON_DATABASE_URL",)
+    TEAM = ("RASHOMON_DATABASE_URL", "RASHOMON_REDIS_URL")
+
+    def available(self, work: str) -> bool:
+        if missing := [name for name in self.value if not os.environ.get(name)]:
+            click.echo(f"{work}: NOT MEASURED. Set {' and '.join(missing)}.")
+        return not missing
+
+
+def installed(folder: Path, mode: Mode) -> Any:
+    """With default settings, a database of its own, and the commands of `stage` too."""
+    folder.mkdir()
+    env = {
+        name: text
+        for name, text in os.environ.items()
+        if name in mode.value or not name.startswith(("RASHOMON_", "OPENAI_", "ANTHROPIC_"))
+    }
+    with mock.patch.dict(os.environ, env | {"PYTHONPATH": str(ROOT)}, clear=True):
+        return Installation(folder, (sys.executable, "-m", "benchmarks.stage"))
+
+
+def short_logs(folder: Path, count: int) -> Path:
+    with (file := folder / "logs.jsonl").open("w") as lines:
+        for log in range(count):
+            steps = [{"agent": f"Agent{n % 2}", "content": f"Turn {n} of {log}"} for n in range(9)]
+            lines.write(json.dumps({"id": str(log), "task": f"Task {log}", "steps": steps}) + "\n")
+    return file
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A signed-in annotator with a claim."""
+
+    session: str
+    annotation: int
+    steps: int
+    category: str
+
+
+def enrol(installation: Any, people: int) -> list[Seat]:
+    return [Seat(**seat) for seat in json.loads(installation.run("enrol", people))]
+
+
+class Tab:
+    """Sends what the workspace sends, over one connection, at a small part of a save's cost."""
+
+    def __init__(self, url: str, seat: Seat) -> None:
+        self.seat, self.path = seat, f"/api/v1/annotations/{seat.annotation}/"
+        self.acknowledged: dict[int, dict[str, Any]] = {}
+        self._address = urlsplit(url)
+        self._headers = (
+            f"Host: {self._address.netloc}\r\nOrigin: {url}\r\nAccept: */*\r\n"
+            "Accept-Encoding: gzip, deflate, br\r\nContent-Type: application/json\r\n"
+            f"Cookie: csrftoken={_CSRF}; sessionid={seat.session}\r\nX-CSRFToken: {_CSRF}\r\n"
+        )
+
+    async def connect(self) -> None:
+        host, port = self._address.hostname, self._address.port
+        self._reader, self._writer = await asyncio.open_connection(host, port)
+
+    def close(self) -> None:
+        self._writer.close()
+
+    def next_edit(self, step: int) -> dict[str, Any]:
+        revision = self.acknowledged.get(step, {}).get("revision", 0)
+        return {
+            "failure": True,
+            "reason": f"It took the winter timetable for June's, and never checked. {revision}",
+            "ideal_action": f"Open the summer timetable. {self.seat.annotation} {step}",
+            "category": self.seat.category,
+            "quote": "I clicked “Schedule”.",
+            "decisive": False,
+            "revision": revision,
+            "writer": "k3j9x0a7q2m",
+        }
+
+    async def save(self, step: int) -> float:
+        edit = self.next_edit(step)
+        seconds = await self.put(f"{self.path}marks/{step}/", edit)
+        revision, writer = edit["revision"] + 1, edit.pop("writer")
+        stored = {"step": step, "revision": revision, "writers": {writer: revision}}
+        self.acknowledged[step] = edit | stored
+        return seconds
+
+    async def put(self, path: str, content: object) -> float:
+        """Seconds until the whole reply has come."""
+        began = time.perf_counter()
+        await self._ask("PUT", path, json.dumps(content).encode())
+        return time.perf_counter() - began
+
+    async def lost(self) -> int:
+        """Acknowledged saves that the server does not have. Each made one revision."""
+        stored = {mark["step"]: mark for mark in json.loads(await self._read_back())["marks"]}
+        lost = 0
+        for step, mark in self.acknowledged.items():
+            if (found := stored.get(step, {"revision": 0})) != mark:
+                lost += max(1, mark["revision"] - found["revision"])
+        return lost
+
+    async def _read_back(self) -> bytes:
+        self._headers = self._headers.replace("gzip, deflate, br", "identity")
+        return await self._ask("GET", self.path, b"")
+
+    async def _ask(self, method: str, path: str, body: bytes) -> bytes:
+        request = f"{method} {path} HTTP/1.1\r\n{self._headers}Content-Length: {len(body)}\r\n\r\n"
+        self._writer.write(request.encode() + body)
+        async with asyncio.timeout(_PATIENCE_SECONDS):
+            head = (await self._reader.readuntil(b"\r\n\r\n")).decode().lower()
+            reply = await self._reader.readexactly(int(head.split("content-length:")[1].split()[0]))
+        if (status := head.split()[1]) != "200":
+            raise ConnectionError(f"{method} {path} was answered with {status}")
+        return reply
