@@ -31,7 +31,7 @@ _NAME_OFFSET = 30
 _CHUNK = 1024**2
 _UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, KeyError)
 
-Kind = Literal["text", "integer", "real", "boolean", "date", "timestamp", "bytes"]
+Kind = Literal["text", "integer", "real", "boolean", "date", "timestamp", "bytes", "uuid"]
 
 
 class Table(BaseModel):
@@ -67,13 +67,6 @@ def is_safe(name: str) -> bool:
 
 def chunks(stream: IO[bytes]) -> Iterator[bytes]:
     return iter(lambda: stream.read(_CHUNK), b"")
-
-
-def sha256_of(stream: IO[bytes]) -> str:
-    digest = hashlib.sha256()
-    for chunk in chunks(stream):
-        digest.update(chunk)
-    return digest.hexdigest()
 
 
 class Writer:
@@ -150,7 +143,7 @@ class Archive:
         for name, checksum in self.manifest.checksums.items():
             try:
                 with packed.open(name) as member:
-                    sound = sha256_of(member) == checksum
+                    sound = hashlib.file_digest(member, "sha256").hexdigest() == checksum  # type: ignore[arg-type]
             except _UNREADABLE:
                 sound = False
             if not sound:

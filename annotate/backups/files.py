@@ -15,7 +15,7 @@ from annotate.backups.archive import FILES, Writer
 class Named(NamedTuple):
     name: str
     sha256: str = ""
-    """Only for a file that may be written again under its name."""
+    """If its row has one."""
     lasting: bool = True
     """False if its row is meant to outlive it."""
 

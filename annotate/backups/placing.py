@@ -19,17 +19,25 @@ def files_to_place(backup: Archive) -> list[str]:
     """Some may be there: a move to PostgreSQL can keep its files, and a restore can be killed."""
     wanted = backup.manifest.files
     for name in files.stored():
-        with default_storage.open(name) as stream:
-            if name not in wanted or archive.sha256_of(stream) != wanted.pop(name):
-                raise Refusal(
-                    f"This installation is not empty: its stored file {name!r} is not one of the "
-                    "backup's. Move its files away, or restore into another folder or bucket."
-                )
+        if name not in wanted or not _begins(backup, name):
+            raise Refusal(
+                f"This installation is not empty: its stored file {name!r} is not one of the "
+                "backup's. Move its files away, or restore into another folder or bucket."
+            )
+        if default_storage.size(name) == backup.size_of(FILES + name):
+            del wanted[name]
     return list(wanted)
+
+
+def _begins(backup: Archive, name: str) -> bool:
+    """Whether the stored file is the backup's, or the start of it."""
+    with default_storage.open(name) as stream, backup.open(FILES + name) as member:
+        return all(member.read(len(chunk)) == chunk for chunk in archive.chunks(stream))
 
 
 def place_files(backup: Archive, names: list[str], undo: ExitStack) -> None:
     for name in names:
+        default_storage.delete(name)
         undo.callback(default_storage.delete, name)
         with backup.open(FILES + name) as member:
             content = File(member)

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from annotate.backups.rows import Warn
 from annotate.jobs import registry
-from annotate.jobs.models import UNFINISHED, Job, JobState
+from annotate.jobs.models import UNFINISHED, Heartbeat, Job, JobState
 from attribution.counting import counted
 
 _HELD = "It was restored from a backup, and calls no model until someone starts it again."
@@ -17,13 +17,14 @@ def settle_jobs(warn: Warn) -> None:
     """The original may have gone on to do the same work, so nothing is paid for unasked."""
     now = timezone.now()
     with transaction.atomic():
+        Heartbeat.objects.all().delete()  # those processes serve the original
         paying = Job.objects.filter(
             state__in=UNFINISHED, kind__in=registry.names_on(registry.Queue.MODELS)
         )
         held = list(paying.values_list("kind", "arguments"))
         paying.update(state=JobState.FAILED, finished_at=now, leased_until=None, error=_HELD)
         for kind, arguments in held:
-            if on_failure := registry.on_failure(kind):
+            if on_failure := registry.kind(kind).on_failure:
                 on_failure(_HELD, **arguments)
         Job.objects.filter(state=JobState.RUNNING).update(
             state=JobState.QUEUED,

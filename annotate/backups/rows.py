@@ -10,6 +10,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import UTC, date, datetime
 from typing import Any
+from uuid import UUID
 
 import orjson
 from django.db import DataError, IntegrityError, OperationalError, connection, connections
@@ -31,6 +32,7 @@ _ENCODERS: _Conversions = {
     "timestamp": _in_utc,
     "bytes": lambda value: base64.b64encode(value).decode(),
     "real": lambda value: value if math.isfinite(value) else str(value),
+    "uuid": lambda value: UUID(str(value)),
 }
 _DECODERS: _Conversions = {
     "timestamp": lambda text: connection.ops.adapt_datetimefield_value(
@@ -39,6 +41,7 @@ _DECODERS: _Conversions = {
     "date": lambda text: connection.ops.adapt_datefield_value(date.fromisoformat(text)),
     "bytes": base64.b64decode,
     "real": float,
+    "uuid": lambda text: UUID(text).hex,
 }
 _ESCAPE = re.compile(
     r"\\(?:ud[89ab]..\\ud[c-f]..|(?P<unfit>u0000|ud[89a-f]..)|.)", re.IGNORECASE | re.DOTALL

@@ -26,6 +26,7 @@ _TYPES: dict[Kind, tuple[str, ...]] = {
     "date": ("date",),
     "timestamp": ("datetime", "timestamp with time zone"),
     "bytes": ("blob", "bytea"),
+    "uuid": ("char", "uuid"),
 }
 _KINDS = {name: kind for kind, names in _TYPES.items() for name in names}
 

@@ -33,7 +33,7 @@ def command(file: Path) -> None:
     made_at = f"{backup.manifest.made_at:%Y-%m-%d %H:%M} UTC"
     click.echo(f"Restored {contents(backup.manifest)}, as they were on {made_at}.")
     if settings.REDIS_URL:
-        click.echo("Restart any server or worker that is running.", err=True)
+        click.echo("If any server or worker is running, stop them all and start again.", err=True)
 
 
 @contextmanager
