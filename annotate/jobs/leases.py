@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import timedelta
 from typing import Any
 
@@ -15,6 +16,8 @@ from annotate.jobs.models import Job, JobState
 LEASE = timedelta(seconds=45)
 _HEARTBEAT_SECONDS = 1
 _WRITES = ("INSERT", "UPDATE", "DELETE")
+
+_running: ContextVar[Job | None] = ContextVar("running", default=None)
 
 
 class Interrupted(Exception):
@@ -44,26 +47,30 @@ def kept(job: Job) -> Iterator[threading.Event]:
         connection.close()
 
     threading.Thread(target=beat, name=f"heartbeat-{job.pk}", daemon=True).start()
+    token = _running.set(job)
     try:
-        with connection.execute_wrapper(_fence(job)):
+        with connection.execute_wrapper(_fenced):
             yield lost
     finally:
+        _running.reset(token)
         ended.set()
 
 
-def _fence(job: Job) -> Callable[..., Any]:
-    """A worker that wakes from a long pause would write before its next heartbeat."""
-    # Straight to the driver, since the ORM would take longer than most of the writes do.
-    still_held = (
-        f"SELECT 1 FROM {Job._meta.db_table} "
-        f"WHERE id = {job.pk:d} AND state = '{JobState.RUNNING}' AND attempts = {job.attempts:d}"
-    )
+def require_held() -> None:
+    """For a change outside the database. A worker that wakes from a pause has had no heartbeat."""
+    if job := _running.get():
+        connection.ensure_connection()
+        # Straight to the driver, since the ORM would take longer than most of the writes do.
+        with connection.wrap_database_errors:
+            found = connection.connection.execute(
+                f"SELECT 1 FROM {Job._meta.db_table} WHERE id = {job.pk:d} "
+                f"AND state = '{JobState.RUNNING}' AND attempts = {job.attempts:d}"
+            ).fetchall()
+        if not found:
+            raise Interrupted
 
-    def fenced(execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
-        if isinstance(sql, str) and sql.lstrip()[:6].upper() in _WRITES:
-            with connection.wrap_database_errors:
-                if not connection.connection.execute(still_held).fetchall():
-                    raise Interrupted
-        return execute(sql, *rest)
 
-    return fenced
+def _fenced(execute: Callable[..., Any], sql: object, *rest: Any) -> Any:
+    if isinstance(sql, str) and sql.lstrip()[:6].upper() in _WRITES:
+        require_held()
+    return execute(sql, *rest)

@@ -13,6 +13,7 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import connection
 
+from annotate.jobs.leases import require_held
 from annotate.jobs.running import TryLater
 from annotate.jobs.services import enqueue
 from annotate.projects.models import Project
@@ -78,6 +79,7 @@ def discard(names: Iterable[str]) -> None:
 
 
 def delete(names: Sequence[str]) -> None:
+    require_held()  # a job that was given up for dead would take its successor's files
     for_each(default_storage.delete, names)
 
 

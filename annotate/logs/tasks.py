@@ -1,7 +1,10 @@
 from annotate.jobs.registry import Queue, job
-from annotate.jobs.running import Progress, TryLater
+from annotate.jobs.running import Progress
+from annotate.jobs.services import enqueue
 from annotate.logs import originals, previews
 from annotate.logs.models import Import
+
+_WAIT_SECONDS = 10
 
 
 @job("logs.preview", Queue.BULK)
@@ -16,5 +19,6 @@ def discard_originals(progress: Progress, import_id: int) -> None:
     """Apart from the import's own job, which needs them if it has to run again."""
     if batch := Import.objects.select_related("job").filter(pk=import_id).first():
         if batch.job and not batch.job.finished:
-            raise TryLater("The import has not ended.")
-        originals.discard(batch.files)
+            enqueue("logs.discard_originals", import_id=import_id, delay=_WAIT_SECONDS)
+        else:
+            originals.discard(batch.files)

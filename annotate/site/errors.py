@@ -40,19 +40,26 @@ def _body(refusal: Refusal) -> dict[str, Any]:
     return {"detail": refusal.message, "code": refusal.code, **refusal.facts}
 
 
+def _headers(refusal: Refusal) -> dict[str, str]:
+    return {"Retry-After": str(_RETRY_SECONDS)} if refusal.status == 503 else {}
+
+
 def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    status, headers = refusal.status, _headers(refusal)
     if request.path.startswith("/api/"):
-        return JsonResponse(_body(refusal), status=refusal.status)
+        return JsonResponse(_body(refusal), status=status, headers=headers)
     # Rendered without the request, so that it works when the database or session is the fault.
     context = {"title": _TITLES.get(refusal.status, "That did not work"), "text": refusal.message}
-    return HttpResponse(render_to_string("site/error.html", context), status=refusal.status)
+    return HttpResponse(
+        render_to_string("site/error.html", context), status=status, headers=headers
+    )
 
 
 def api_error(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, RecursionError):
         error = Refusal("The request's JSON is nested too deeply.")
     if isinstance(error, Refusal):
-        return Response(_body(error), status=error.status)
+        return Response(_body(error), status=error.status, headers=_headers(error))
     response = exception_handler(error, context)
     if response is None:
         return None
@@ -103,7 +110,6 @@ def server_error(request: HttpRequest) -> HttpResponse:
     """Django calls it while it handles the error, whether a view or a middleware raised that."""
     if cause := outages.cause_of(sys.exception()):
         response = refuse(request, _Unavailable(f"{cause}. Try again in a moment."))
-        response["Retry-After"] = str(_RETRY_SECONDS)
         # One line, in place of the traceback that Django would log for every request.
         log_response("%s (%r)", cause, sys.exception(), response=response, request=request)
         return response
