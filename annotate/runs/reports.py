@@ -16,6 +16,7 @@ from pydantic import BaseModel
 import annotate
 import attribution
 from annotate.jobs.models import Job, JobState
+from annotate.jobs.pacing import rest_left
 from annotate.jobs.running import Progress
 from annotate.jobs.services import enqueue
 from annotate.projects.models import Project
@@ -84,7 +85,9 @@ def ask(project: Project, kind: str, inputs: object, **arguments: Any) -> Dated:
                 project=project, key=key, defaults={"kind": kind, "arguments": arguments}
             )
             if _needs_job(report, wanted):
-                report.wanted, report.job = wanted, enqueue("runs.report", report_id=report.pk)
+                rest = rest_left(report.job, report.made_at)
+                report.job = enqueue("runs.report", delay=rest, report_id=report.pk)
+                report.wanted = wanted
                 report.save(update_fields=["wanted", "job"])
     stale = report.made_from != wanted
     content = report.content if report.made_from.startswith(_edition()) else None
@@ -94,10 +97,9 @@ def ask(project: Project, kind: str, inputs: object, **arguments: Any) -> Dated:
 def make(report_id: int, progress: Progress) -> None:
     stored = Report.objects.filter(pk=report_id, project__deleted=False)
     if report := stored.select_related("project").defer("content").first():
+        began = timezone.now()
         content = _makers[report.kind](report.project, progress, **report.arguments)
-        stored.update(
-            content=content.model_dump_json(), made_from=report.wanted, made_at=timezone.now()
-        )
+        stored.update(content=content.model_dump_json(), made_from=report.wanted, made_at=began)
 
 
 def _needs_job(report: Report, wanted: str) -> bool:
