@@ -12,6 +12,7 @@ import psycopg
 Span = tuple[float, float]
 
 _IMPORT, _EXPORT = "releases.import", "releases.export"
+_ORDER = {"min_annotators": 3, "confirmed": True}
 _LOOK_EVERY = 0.1
 _LONGEST_ROUND = 900
 _UNFINISHED = "SELECT kind, state, id FROM jobs_job WHERE state IN ('queued', 'running')"
@@ -58,9 +59,7 @@ class Jobs:
                 self.both_running.append((looked, now))
             before, looked = set(running), now
             if all(kind == _IMPORT for kind, *_ in jobs):
-                exports.append(
-                    self._start("exports", json={"min_annotators": 3, "confirmed": True})
-                )
+                exports.append(self._start("exports", json=_ORDER))
             time.sleep(_LOOK_EVERY)
         self._require_whole(batch, "report", "imported")
         for export in exports:

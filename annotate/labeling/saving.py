@@ -23,15 +23,13 @@ _TEXTS = ("reason", "ideal_action", "category", "quote")
 _FIELDS = ("failure", "decisive", *_TEXTS, "revision")
 
 _READ = f"""
-SELECT annotation.state, annotation.locked, annotation.trial, log.step_count,
+SELECT annotation.state, annotation.locked, annotation.trial,
+    (SELECT step_count FROM logs_log WHERE id = annotation.log_id),
     annotation.claimed_until >= %(fresh)s AND annotation.claim_epoch = member.claim_epoch,
-    EXISTS (
-        SELECT 1 FROM projects_category WHERE project_id = member.project_id AND name = %(category)s
-    ),
+    (SELECT 1 FROM projects_category WHERE project_id = member.project_id AND name = %(category)s),
     mark.writers, {", ".join(f"mark.{name}" for name in _FIELDS)}
 FROM labeling_annotation annotation
 JOIN projects_member member ON member.id = annotation.member_id
-JOIN logs_log log ON log.id = annotation.log_id
 LEFT JOIN labeling_mark mark ON mark.annotation_id = %(annotation)s AND mark.step = %(step)s
 WHERE annotation.id = %(annotation)s AND member.user_id = %(user)s AND NOT member.removed
 """

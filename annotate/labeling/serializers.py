@@ -1,7 +1,10 @@
+from functools import cache
 from typing import Any
 
+from django.utils.functional import cached_property
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
+from rest_framework.utils.serializer_helpers import BindingDict
 
 from annotate.labeling import queries, slots
 from annotate.labeling.models import Annotation, Mark, Return, Submission
@@ -49,6 +52,18 @@ class MarkChange(Input):
         help_text="A name for this client. The mark's `writers` gives the last revision that each "
         "made, which tells a client whether a save whose reply it missed was stored.",
     )
+
+    @cached_property
+    def fields(self) -> BindingDict:
+        """Copying them for each save took a tenth of its time, and they keep no state."""
+        return _shared_fields(type(self))
+
+
+@cache
+def _shared_fields(shape: type[Input]) -> BindingDict:
+    fields = BindingDict(owner := shape())
+    fields.update(owner.get_fields())
+    return fields
 
 
 class ReturnSerializer(serializers.ModelSerializer[Return]):

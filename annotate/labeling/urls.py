@@ -7,6 +7,9 @@ _LOG = "projects/<str:slug>/logs/<int:log_id>"
 _MEMBER = "<str:slug>/members/<int:member_id>"
 _ANNOTATION = "api/v1/annotations/<int:id>"
 
+saving = path(f"{_ANNOTATION}/marks/<str:step>/", api.OneMark.as_view(), name="api-mark")
+"""The most frequent request, so the site tries it before every other route."""
+
 urlpatterns = [
     path("projects/<str:slug>/", views.home, name="project"),
     path("projects/<str:slug>/next/", views.next_log, name="next"),
@@ -31,7 +34,6 @@ urlpatterns = [
     path(f"{_PROJECT}/logs/<path:log_id>/", api.OneLog.as_view(), name="api-log"),
     path(f"{_ANNOTATION}/", api.OneAnnotation.as_view(), name="api-annotation"),
     path(f"{_ANNOTATION}/history/", api.History.as_view(), name="api-history"),
-    path(f"{_ANNOTATION}/marks/<str:step>/", api.OneMark.as_view(), name="api-mark"),
     path(f"{_ANNOTATION}/submit/", api.Submit.as_view(), name="api-submit"),
     path(f"{_ANNOTATION}/skip/", api.Skip.as_view(), name="api-skip"),
     path(f"{_ANNOTATION}/revise/", api.Revise.as_view(), name="api-revise"),

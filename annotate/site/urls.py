@@ -2,9 +2,11 @@ from django.conf import settings
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView
 
+from annotate.labeling.urls import saving
 from annotate.site import demo, health
 
 urlpatterns = [
+    saving,
     path("", include("annotate.projects.urls")),
     path("", include("annotate.accounts.urls")),
     path("", include("annotate.logs.urls")),
