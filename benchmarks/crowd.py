@@ -10,7 +10,7 @@ from statistics import median, quantiles
 from benchmarks import bulk_study
 from benchmarks.crowd_jobs import Jobs, Span
 from benchmarks.rows import Choices, Row
-from benchmarks.served import Mode, Seat, Tab, enrol, installed
+from benchmarks.served import Mode, Seat, Tab, enrol, installed, serving
 
 _SAVES_A_MARK = 5
 
@@ -52,11 +52,11 @@ def measure(choices: Choices) -> Iterator[Row]:
             installation.run("import", "study", files)
             installation.run("label")
             installation.add_user("admin", "--project", "study", "--role", "admin")
-            with installation.serving() as server:
+            with serving(installation) as url:
                 rounds = size.rounds if target else 1
-                jobs = Jobs(installation, server.url, files, logs, rounds)
+                jobs = Jobs(installation, url, files, logs, rounds)
                 seats = enrol(installation, size.people)
-                outcome = asyncio.run(_crowd(server.url, seats, size, jobs))
+                outcome = asyncio.run(_crowd(url, seats, size, jobs))
         yield from _rows(work, outcome, jobs, target)
 
 

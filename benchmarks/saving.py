@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from statistics import mean, median
 
 from benchmarks.rows import Choices, Row
-from benchmarks.served import Mode, Seat, Tab, enrol, installed, short_logs
+from benchmarks.served import Mode, Seat, Tab, enrol, installed, serving, short_logs
 
 _WARM_UP = 50
 
@@ -17,9 +17,9 @@ def measure(choices: Choices) -> Iterator[Row]:
             continue
         with installed(choices.scratch / database, mode) as installation:
             installation.run("import", "study", short_logs(installation.folder, 1))
-            with installation.serving() as server:
+            with serving(installation) as url:
                 seats = enrol(installation, 2)
-                saves, floors = asyncio.run(_in_turn(server.url, seats, rounds))
+                saves, floors = asyncio.run(_in_turn(url, seats, rounds))
         note = f"Medians of {rounds:,}. The ratio of the means is {mean(saves) / mean(floors):.2f}."
         yield Row(work, median(saves) * 1000, median(floors) * 1000, "ms", 1.5, note)
 

@@ -5,6 +5,8 @@ import json
 import os
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
@@ -43,6 +45,18 @@ def installed(folder: Path, mode: Mode) -> Any:
     }
     with mock.patch.dict(os.environ, env | {"PYTHONPATH": str(ROOT)}, clear=True):
         return Installation(folder, (sys.executable, "-m", "benchmarks.stage"))
+
+
+@contextmanager
+def serving(installation: Any) -> Iterator[str]:
+    """The server's address. A failure carries the end of the logs, which go with the folder."""
+    with installation.serving() as server:
+        try:
+            yield server.url
+        except Exception as error:
+            for log in installation.folder.glob("*.log"):
+                error.add_note(log.read_text()[-3000:])
+            raise
 
 
 def short_logs(folder: Path, count: int) -> Path:

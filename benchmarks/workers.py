@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from benchmarks.rows import Choices, Row, interleaved
-from benchmarks.served import Mode, installed, short_logs
+from benchmarks.served import Mode, installed, serving, short_logs
 from tests.installation import wait_for
 from tests.scripted_model import ScriptedModel, blaming
 
@@ -50,8 +50,8 @@ def measure(choices: Choices) -> Iterator[Row]:
         installation.env["RASHOMON_MODELS"] = f"{_MODEL} url={model.url}"
         installation.run("import", "study", short_logs(installation.folder, logs))
         installation.add_user("researcher", "--project", "study", "--role", "researcher")
-        with installation.serving() as server:
-            runs = _Runs(installation.api(server.url, "researcher"), model, logs)
+        with serving(installation) as url:
+            runs = _Runs(installation.api(url, "researcher"), model, logs)
 
             def with_two() -> float:
                 with installation.process("worker") as second:
