@@ -53,6 +53,7 @@ class Jobs(_JobAPI):
 
 class OneJob(_JobAPI):
     def get(self, request: Request, job_id: int) -> Response:
+        """A job, and why it failed."""
         [entry] = queries.entries([queries.job_of(signed_in(request), job_id)])
         return Response(SiteJobSerializer(entry).data)
 

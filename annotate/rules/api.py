@@ -82,6 +82,7 @@ class Rules(ReviewerAPI):
 
     @extend_schema(operation_id="projects_rules_list", responses=RuleList)
     def get(self, request: Request, slug: str) -> Response:
+        """The built-in rules and the project's own."""
         built_in = [BuiltInRule.model_validate(rule, from_attributes=True) for rule in BUILT_IN]
         rules = [RuleRecord.of(stored) for stored in self.member.project.rules.all()]
         return Response(RuleList(built_in=built_in, rules=rules).model_dump(mode="json"))
@@ -95,6 +96,7 @@ class Rules(ReviewerAPI):
 class OneRule(ReviewerAPI):
     @extend_schema(responses=RuleRecord)
     def get(self, request: Request, slug: str, rule_id: int) -> Response:
+        """One of the project's own rules."""
         return _reply(queries.rule_of(self.member.project, rule_id))
 
     @extend_schema(request=RuleChange, responses={200: RuleRecord, 409: ErrorSerializer})
@@ -105,6 +107,7 @@ class OneRule(ReviewerAPI):
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, slug: str, rule_id: int) -> Response:
+        """Delete a rule. Runs that used it are kept."""
         services.delete(self.member, rule_id)
         return Response(status=204)
 

@@ -54,6 +54,7 @@ class Ensembles(_RunAPI):
 class OneRun(_RunAPI):
     @extend_schema(responses=RunRecord)
     def get(self, request: Request, slug: str, run_id: int) -> Response:
+        """A run, and how far it has come."""
         return self.reply(queries.run_of(self.member.project, run_id))
 
     @extend_schema(request=RunChange, responses=RunRecord)

@@ -189,6 +189,10 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
+    "POSTPROCESSING_HOOKS": [
+        "drf_spectacular.hooks.postprocess_schema_enums",
+        "annotate.site.openapi.add_errors",
+    ],
     "ENUM_NAME_OVERRIDES": {
         "ImportKind": "annotate.logs.models.ImportKind",
         "JobState": "annotate.jobs.models.JobState",

@@ -7,6 +7,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
+from annotate.projects.access import ProjectAPI
 from annotate.refusals import Refusal
 from annotate.site import demo, startup
 
@@ -18,9 +19,12 @@ def test_the_openapi_schema_is_valid_and_needs_no_guesswork(client):
     numbers = {each["name"] for each in filters if each["schema"]["type"] == "integer"}
     assert numbers == {"min_steps", "max_steps", "min_annotators"}
     assert set(schema["paths"]["/api/v1/projects/{slug}/next/"]["post"]["responses"]) == {
-        *("200", "204", "403", "409")
+        *("200", "204", "403", "409", "4XX", "503")
     }
     assert schema["components"]["securitySchemes"]["token"]["scheme"] == "bearer"
+    operations = [each for path in schema["paths"].values() for each in path.values()]
+    described = [each.get("description") for each in operations]
+    assert all(described) and ProjectAPI.__doc__ not in described
 
 
 def test_no_two_values_share_a_name_in_the_schema(monkeypatch):
