@@ -25,7 +25,7 @@ class Snapshot(models.Model):
     asked_at = models.DateTimeField(default=timezone.now)
 
     report = models.JSONField(null=True, help_text="Null until it is first made.")
-    log_ids = models.JSONField(default=list, help_text="The logs that it rests on.")
+    log_ids = models.JSONField(default=dict, help_text="The logs that it rests on, packed.")
     label_versions = models.PositiveBigIntegerField(
         default=0, help_text="Their sum, over all logs."
     )

@@ -3,16 +3,18 @@
 from datetime import datetime
 from functools import cache
 
-from django.db.models import Count, Q, Sum
+from django.db.models import Q
 from pydantic import Field
 
 from annotate.agreement import snapshots, withholding
+from annotate.agreement.log_sets import Packed
 from annotate.agreement.models import Snapshot
 from annotate.agreement.pictures.catalogue import charts_of_marks, charts_of_votes
 from annotate.agreement.pictures.chart import Chart
 from annotate.gold.selection import RETIRED
 from annotate.jobs.models import JobState
 from annotate.labeling.queries import left_out_labels
+from annotate.logs import census
 from annotate.logs.queries import splits_of
 from annotate.projects.models import Member, Project
 from annotate.refusals import Conflict
@@ -53,10 +55,10 @@ def agreement_of(member: Member, filters: Filters) -> DatedAgreement:
     """The latest snapshot. It measures nothing, but asks for a job if that is behind."""
     project = member.project
     snapshot = snapshots.stored(project, filters) or Snapshot()
-    now = project.logs.aggregate(
-        logs=Count("pk", filter=Q(synthetic=False)),
-        unused=Count("pk", filter=Q(retired=True, synthetic=False)),
-        versions=Sum("label_version", default=0),
+    now = census.shares(project).aggregate(
+        real=census.total(where=Q(synthetic=False)),
+        unused=census.total(where=Q(retired=True, synthetic=False)),
+        versions=census.total("label_versions"),
     )
     stale = now["versions"] != snapshot.label_versions
     if stale and snapshots.needs_job(snapshot):
@@ -70,7 +72,7 @@ def agreement_of(member: Member, filters: Filters) -> DatedAgreement:
     report = AgreementReport(**snapshot.report) if snapshot.report else _of_nothing()
     # Logs imported since the snapshot have no annotations, and are left out like the others.
     filtered = {why: n for why, n in report.left_out.items() if why not in (TOO_FEW, RETIRED)}
-    rest = now["logs"] - report.logs - sum(filtered.values())
+    rest = now["real"] - report.logs - sum(filtered.values())
     retired = min(now["unused"], rest)
     left_out = {TOO_FEW: rest - retired, **filtered, RETIRED: retired}
     return DatedAgreement.model_validate(
@@ -99,12 +101,12 @@ def choices(project: Project) -> dict[str, list[str]]:
     }
 
 
-def _withhold(member: Member, report: AgreementReport, log_ids: list[int]) -> dict[str, object]:
-    if not withholding.could_label(member, log_ids):
+def _withhold(member: Member, report: AgreementReport, log_ids: Packed) -> dict[str, object]:
+    common = [agent for agent in report.agents if agent.logs >= withholding.FEWEST_LOGS]
+    rare, many = len(report.agents) - len(common), report.logs >= withholding.FEWEST_LOGS
+    if (many and not rare) or not withholding.could_label(member, log_ids):
         return {"withheld": None, "withheld_agents": 0}
-    if report.logs >= withholding.FEWEST_LOGS:
-        common = [agent for agent in report.agents if agent.logs >= withholding.FEWEST_LOGS]
-        rare = len(report.agents) - len(common)
+    if many:
         return {"agents": common, "withheld": None, "withheld_agents": rare}
     if report.filters.agent is not None or report.filters.category is not None:
         raise withholding.Withheld  # every number then says who was blamed, or for what

@@ -1,4 +1,7 @@
-"""Asking for snapshots. Each submission renews the unfiltered one; the others wait for a reader."""
+"""Asking for snapshots.
+
+In a small project each submission renews the unfiltered one. The others wait for a reader.
+"""
 
 import hashlib
 from datetime import timedelta
@@ -8,7 +11,9 @@ from django.utils import timezone
 
 from annotate.agreement.models import Snapshot
 from annotate.jobs.models import Job, JobState
+from annotate.jobs.pacing import rest_left
 from annotate.jobs.services import enqueue
+from annotate.logs import census
 from annotate.projects.models import Project
 from attribution.agreement import Filters
 
@@ -30,7 +35,8 @@ def ask_for(project: Project, filters: Filters) -> Snapshot:
         )
         if needs_job(snapshot):
             delay = RENEWAL_DELAY_SECONDS if snapshot.made_at else 0
-            snapshot.job = _start(project, key, delay)
+            rest = rest_left(snapshot.job, snapshot.made_at)
+            snapshot.job = _start(project, key, max(delay, rest))
             snapshot.asked_at = timezone.now()
             snapshot.save(update_fields=["job", "asked_at"])
     if new:
@@ -38,6 +44,11 @@ def ask_for(project: Project, filters: Filters) -> Snapshot:
         surplus = list(newest_first.values_list("pk", flat=True)[MOST_FILTERED:])
         Snapshot.objects.filter(pk__in=surplus).delete()
     return snapshot
+
+
+def follow_votes(project: Project) -> None:
+    if not census.is_large(project):
+        _start(project, "", RENEWAL_DELAY_SECONDS)
 
 
 def needs_job(snapshot: Snapshot) -> bool:
@@ -48,7 +59,7 @@ def needs_job(snapshot: Snapshot) -> bool:
 
 
 def _start(project: Project, key: str, delay: float) -> Job:
-    if key:
+    if key or census.is_large(project):  # on the bulk queue, where no log's consensus waits
         return enqueue("agreement.filtered_snapshot", delay=delay, project_id=project.pk, key=key)
     return enqueue("agreement.snapshot", delay=delay, project_id=project.pk)
 

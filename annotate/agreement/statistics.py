@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from annotate.agreement import tallies
+from annotate.agreement import log_sets, tallies
 from annotate.agreement.models import Snapshot
 from annotate.gold.selection import RETIRED
 from annotate.projects.models import Project
@@ -33,7 +33,7 @@ def take_snapshot(project: Project, key: str) -> None:
     report, log_ids, label_versions = _measure(project, Filters(**filters), {})
     stored.update(
         report=report.model_dump(mode="json", exclude={"how_to_read"}),
-        log_ids=log_ids,
+        log_ids=log_sets.pack(log_ids),
         label_versions=label_versions,
         made_at=made_at,
     )

@@ -1,17 +1,14 @@
-from annotate.agreement import statistics, tallies
-from annotate.agreement.snapshots import RENEWAL_DELAY_SECONDS
+from annotate.agreement import snapshots, statistics, tallies
 from annotate.jobs.registry import Queue, job
 from annotate.jobs.running import Progress
-from annotate.jobs.services import enqueue
-from annotate.logs.models import Log
 from annotate.projects.models import Project
 
 
 @job("agreement.recount", Queue.QUICK)
 def recount(progress: Progress, log_ids: list[int]) -> None:
     tallies.recount(log_ids)
-    for project_id in set(Log.objects.filter(pk__in=log_ids).values_list("project", flat=True)):
-        enqueue("agreement.snapshot", delay=RENEWAL_DELAY_SECONDS, project_id=project_id)
+    for project in Project.objects.filter(logs__in=log_ids).distinct():
+        snapshots.follow_votes(project)
 
 
 @job("agreement.snapshot", Queue.QUICK)

@@ -1,3 +1,4 @@
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -8,19 +9,23 @@ from annotate.agreement.forms import filters_in
 from annotate.agreement.pictures.matrix import matrix
 from annotate.labeling.blindness import StillBlind
 from annotate.labeling.queries import skips_in
+from annotate.logs import census
 from annotate.projects.access import Needs, project_page
-from annotate.projects.models import Member
+from annotate.projects.models import Member, Project
 from annotate.refusals import Invalid, Refusal
 from attribution.agreement.glossary import OF_A_PAIR
+
+_SKIPPED_SHOWN = 20
 
 
 @project_page(Needs.STAFF)
 def project_results(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
-    skipped = project.logs.filter(pk__in=skips_in(project).values("log")).order_by("pk")
+    skipped = _skipped(project, request.GET.get("skipped_after", ""))
     context: dict[str, object] = {
-        "has_logs": project.logs.filter(synthetic=False).exists(),
-        "skipped": skipped.values("pk", "name"),
+        "has_logs": census.count(project, Q(synthetic=False)) > 0,
+        "skipped": skipped[:_SKIPPED_SHOWN],
+        "more_skipped": len(skipped) > _SKIPPED_SHOWN,
         "choices": display.selects(queries.choices(project), request.GET),
     }
     try:
@@ -39,6 +44,13 @@ def project_results(request: HttpRequest, member: Member) -> HttpResponse:
         "charts": [(chart, display.bars(chart)) for chart in agreement.charts()],
     }
     return render(request, "agreement/project.html", context)
+
+
+def _skipped(project: Project, after: str) -> list[tuple[int, str]]:
+    """One more than a page shows, if there are as many past that row number."""
+    start = int(after) if after.isdecimal() and len(after) < 19 else 0
+    logs = skips_in(project).filter(log__gt=start).order_by("log").values_list("log", "log__name")
+    return list(logs.distinct()[: _SKIPPED_SHOWN + 1])
 
 
 @project_page(Needs.STAFF)

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pytest
 
-from annotate.labeling import assignment, services
+from annotate.labeling import assignment, pairing, services
 from tests.slots import offered
 
 
@@ -59,3 +59,19 @@ def test_a_log_that_someone_holds_counts_as_started(study):
     study.add_logs("one", "two")
     study.admin.call("POST", "assignment/assign/", log="two", member=study.ann.member.pk)
     assert offered(study.bob) == "two"
+
+
+def test_the_logs_considered_are_the_first_of_the_whole_order(study, monkeypatch):
+    monkeypatch.setattr(pairing, "_LOGS_CONSIDERED", 3)
+    [member], draw = team(study, 1, 10), random.Random(0)
+    for _ in range(25):
+        for log in study.project.logs.all():
+            study.project.logs.filter(pk=log.pk).update(
+                priority=draw.choice([-1, 0, 0, 1]),
+                submitted=draw.randrange(6),
+                extra_opinions=draw.choice([0, 0, 2]),
+            )
+        logs = assignment.open_logs(member)
+        first = list(logs.order_by("-priority", "-submitted", "pk")[:3])
+        expected = [log.pk for log in first if log.priority == first[0].priority]
+        assert [row[0] for row in pairing._foremost(logs, 3)] == expected
