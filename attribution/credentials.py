@@ -2,8 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import cache, lru_cache
 from typing import Any, TypeVar
+
+import re2
 
 from attribution.logs import Log
 
@@ -55,6 +58,14 @@ _ASSIGNED = re.compile(
     rf"(?i){_NAME}\\?[\"']? {{0,8}}[=:] {{0,8}}\\?[\"']?({_VALUE})(?![^\s\"'\\,;&)}}])"
 )
 _SECRET_NAME, _SECRET_VALUE = re.compile(rf"(?i){_NAME}\Z"), re.compile(_VALUE)
+# Looser than every shape above, and without their lookarounds, so that RE2 can rule them all out
+# in one quick pass. To RE2, \w, \s and (?i) cover fewer characters than they do to Python.
+_HINTS = (
+    r"sk-[A-Za-z0-9_-]{20}|sk_(?:live|test)_|AIza|lsv2_|(?:AKIA|ASIA)[A-Z0-9]{16}|gh[pousr]_",
+    r"github_pat_|hf_[A-Za-z0-9]{34}|xox[abeprs]-|\.eyJ|PRIVATE KEY-----",
+    r"earer [^ ]{20}|uthorization\W+Basic |://[^\s:/@\"']*:[^\s:/@\"']+@",
+    rf"(?i:{_NAME.replace('i', '[iİı]')})\\?[\"']? *[=:] *\\?[\"']?[^\s\"'\\]*[0-9]",
+)
 _NAMED = "password or key"
 _IDS = {"id", "split", "task_id"}
 
@@ -62,7 +73,10 @@ _IDS = {"id", "split", "task_id"}
 def find(log: Log) -> Counter[str]:
     """How many there are of each kind."""
     found: Counter[str] = Counter()
-    _masked_text("\n".join(_texts(log.model_dump(exclude=_IDS, exclude_defaults=True))), found)
+    texts: list[str] = []
+    _gather(log.model_dump(exclude=_IDS, exclude_defaults=True), texts)
+    if _may_hold_one(b"\n".join([text.encode(errors="replace") for text in texts])):
+        _masked_text("\n".join(texts), found)
     return found
 
 
@@ -79,15 +93,19 @@ def mask_text(text: str) -> str:
     return _masked_text(text, Counter())
 
 
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict):
+def _gather(value: Any, texts: list[str]) -> None:
+    if isinstance(value, dict):
         for key, item in value.items():
-            yield from [f"{key}={item}"] if _is_named_secret(key, item) else [key, *_texts(item)]
+            if not isinstance(item, str):
+                texts.append(key)
+                _gather(item, texts)
+            else:
+                texts += [f"{key}={item}"] if _is_named_secret(key, item) else (key, item)
+    elif isinstance(value, str):
+        texts.append(value)
     elif isinstance(value, list | tuple):
         for item in value:
-            yield from _texts(item)
+            _gather(item, texts)
 
 
 def _masked(value: Any, found: Counter[str]) -> Any:
@@ -109,12 +127,28 @@ def _masked(value: Any, found: Counter[str]) -> Any:
 
 
 def _is_named_secret(key: str, item: Any) -> bool:
-    return bool(
-        isinstance(item, str) and _SECRET_NAME.search(key) and _SECRET_VALUE.fullmatch(item)
-    )
+    # Every name is shorter than 20 characters.
+    return bool(isinstance(item, str) and _names_one(key[-20:]) and _SECRET_VALUE.fullmatch(item))
+
+
+@lru_cache(maxsize=1024)
+def _names_one(key: str) -> bool:
+    return _SECRET_NAME.search(key) is not None
+
+
+@cache
+def _hints() -> Any:
+    return re2.compile("|".join(_HINTS).encode())
+
+
+def _may_hold_one(text: bytes) -> bool:
+    return _hints().search(text) is not None
 
 
 def _masked_text(text: str, found: Counter[str]) -> str:
+    if not _may_hold_one(text.encode(errors="replace")):
+        return text
+
     def hide(kind: str) -> Callable[[re.Match[str]], str]:
         def hidden(match: re.Match[str]) -> str:
             found[kind] += 1

@@ -1,13 +1,16 @@
 """Between log values and their rows."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import orjson
+from django.db import connection
 
 from annotate.logs.models import Import, Log, Step
 from attribution import logs as values
+
+_COLUMNS = {"agent", "content"}
 
 
 def store(source: Import, logs: Sequence[tuple[values.Log, str]]) -> None:
@@ -27,25 +30,34 @@ def store(source: Import, logs: Sequence[tuple[values.Log, str]]) -> None:
         )
         for log, content_hash in logs
     )
-    Step.objects.bulk_create(
-        (
-            Step(
-                log=row,
-                number=number,
-                agent=step.agent,
-                content=step.content,
-                details=step.model_dump_json(exclude={"agent", "content"}, exclude_defaults=True),
-            )
-            for row, (log, _) in zip(rows, logs, strict=True)
-            for number, step in enumerate(log.steps)
-        ),
-        batch_size=1000,
+    _insert_steps(
+        (row.pk, number, step.agent, step.content, _details(step))
+        for row, (log, _) in zip(rows, logs, strict=True)
+        for number, step in enumerate(log.steps)
     )
+
+
+def _details(step: values.Step) -> str:
+    if step.model_fields_set <= _COLUMNS:
+        return "{}"
+    return step.model_dump_json(exclude=_COLUMNS, exclude_defaults=True)
+
+
+def _insert_steps(rows: Iterable[tuple[int, int, str, str, str]]) -> None:
+    """Without the ORM, whose work on a step takes longer than the database's."""
+    table = f"{Step._meta.db_table} (log_id, number, agent, content, details)"
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            cursor.executemany(f"INSERT INTO {table} VALUES (%s, %s, %s, %s, %s)", list(rows))
+            return
+        with connection.wrap_database_errors, cursor.copy(f"COPY {table} FROM STDIN") as copy:
+            for row in rows:
+                copy.write_row(row)
 
 
 def load(rows: Sequence[Log]) -> list[values.Log]:
     """Whole logs, references included: only the operator may skip `blindness` on the way here."""
-    steps = defaultdict(list)
+    steps: defaultdict[int, list[Any]] = defaultdict(list)
     stored = Step.objects.filter(log__in=rows).order_by("log", "number")
     for log_id, *fields in stored.values_list("log", "agent", "content", "details"):
         steps[log_id].append(_step(*fields))
@@ -63,9 +75,9 @@ def load(rows: Sequence[Log]) -> list[values.Log]:
 
 def load_steps(log: Log, start: int, stop: int) -> list[values.Step]:
     stored = log.steps.filter(number__gte=start, number__lt=stop).order_by("number")
-    return [_step(*fields) for fields in stored.values_list("agent", "content", "details")]
+    return [values.Step(**_step(*row)) for row in stored.values_list("agent", "content", "details")]
 
 
-def _step(*fields: Any) -> values.Step:
-    agent, content, details = fields
-    return values.Step(agent=agent, content=content, **orjson.loads(details))
+def _step(agent: str, content: str, details: str) -> dict[str, Any]:
+    """Its fields, since a log validates all its steps at once faster than each does itself."""
+    return {"agent": agent, "content": content, **orjson.loads(details)}

@@ -8,6 +8,7 @@ from itertools import chain
 from attribution.formats.limits import Limits
 from attribution.formats.problems import Notes, Refusal
 from attribution.formats.sources import Source
+from attribution.formats.text import has_surrogates
 
 REPLACED = "NUL characters or lone surrogates were replaced with U+FFFD"
 
@@ -31,7 +32,6 @@ _BINARY_KINDS = {
 }
 _CONTROL_BYTES = bytes([*range(0x09), *range(0x0E, 0x1B)])
 _UNDECODED = re.compile("[\udc80-\udcff]")
-_BEYOND_ASCII = re.compile("[^\x00-\x7f\udc80-\udcff]")
 
 
 def binary_kind(head: bytes) -> str | None:
@@ -39,6 +39,8 @@ def binary_kind(head: bytes) -> str | None:
     for signatures, kind in _BINARY_KINDS.items():
         if head.startswith(signatures):
             return kind
+    if not any(byte in head for byte in _CONTROL_BYTES):  # far quicker than counting them
+        return None
     controls = len(head) - len(head.translate(None, _CONTROL_BYTES))
     if controls > 4 + len(head) / 20 and not _wide_encoding(head):
         return "binary data"
@@ -84,7 +86,7 @@ def split_lines(chunks: Iterable[str], limits: Limits) -> Iterator[str | Refusal
 
 
 def _with_newlines(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def _wide_encoding(head: bytes) -> str | None:
@@ -116,8 +118,8 @@ def _decode_narrow(source: Source, notes: Notes) -> Iterator[str]:
         if text.isascii():
             yield text
             continue
-        undecoded = len(_UNDECODED.findall(text))
-        valid += len(_BEYOND_ASCII.findall(text))
+        undecoded = len(_UNDECODED.findall(text)) if has_surrogates(text) else 0
+        valid += len(text) - len(text.encode("ascii", "ignore")) - undecoded
         invalid += undecoded
         if not undecoded:
             yield text

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, partial
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
@@ -10,11 +10,12 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from attribution.formats.problems import Refusal, quoted
-from attribution.formats.spelling import plain_key, whole_number
+from attribution.formats.spelling import are_plain, plain_key, whole_number
 
 Model = TypeVar("Model", bound=BaseModel)
 Note = Callable[[str], None]
 Path = tuple[str | int, ...]
+Conformer = Callable[[Any, Path, Note], Any]
 
 _NAMES = {"id", "split", "task_id", "log", "agent", "name", "recipient"}
 _FREE_TEXTS = {"task", "content", "result", "model_input", "expected_answer", "final_answer"}
@@ -34,6 +35,8 @@ def fields_of(value: Any, what: str) -> dict[str, Any]:
     """An object's fields under plainly spelled keys."""
     if not isinstance(value, dict):
         raise Refusal(f"{what} must be an object in braces, not {shown(value)}")
+    if are_plain(value):
+        return dict(value)
     fields: dict[str, Any] = {}
     for key, item in value.items():
         plain = plain_key(key) or key
@@ -62,55 +65,85 @@ def shown(value: Any) -> str:
 
 
 @cache
-def _types(model: type[BaseModel]) -> dict[str, Any]:
-    """Each field's type, with `X | None` as X."""
-    types = {}
+def _conformers(model: type[BaseModel]) -> dict[str, Conformer]:
+    """For each field, with `X | None` as X."""
+    conformers = {}
     for name, field in model.model_fields.items():
         options = [option for option in get_args(field.annotation) if option is not NoneType]
         optional = get_origin(field.annotation) in (Union, UnionType) and len(options) == 1
-        types[name] = options[0] if optional else field.annotation
-    return types
+        conformers[name] = _conformer(options[0] if optional else field.annotation)
+    return conformers
+
+
+def _conformer(expected: Any) -> Conformer:
+    if get_origin(expected) is Literal:
+        return partial(_conform_choice, get_args(expected))
+    if get_origin(expected) is tuple:
+        return partial(_conform_items, _conformer(get_args(expected)[0]))
+    if isinstance(expected, type) and issubclass(expected, BaseModel):
+        return partial(_conform_inner, expected)
+    simple: dict[Any, Conformer] = {str: _conform_text, int: _conform_int, float: _conform_float}
+    return simple.get(expected, lambda value, path, note: value)
 
 
 def _conform_object(
     model: type[BaseModel], fields: Mapping[str, Any], path: Path, note: Note
 ) -> dict[str, Any]:
-    types = _types(model)
-    conformed = {}
+    conformers = _conformers(model)
+    conformed: dict[str, Any] = {}
     for name, value in fields.items():
-        if name not in types:
+        conform = conformers.get(name)
+        if conform is _conform_text and type(value) is str:  # by far the commonest
+            conformed[name] = value.strip() if name in _NAMES else value
+        elif conform is None:
             within = "".join(f"{part}." for part in path if isinstance(part, str))
             note(f"the field {quoted(within + name)} is not known and was left out")
         elif value is not None:
-            conformed[name] = _conform(types[name], value, (*path, name), note)
-        elif model.model_fields[name].is_required():
+            conformed[name] = conform(value, (*path, name), note)
+        elif name in _required(model):
             conformed[name] = None
     return conformed
 
 
-def _conform(expected: Any, value: Any, path: Path, note: Note) -> Any:
-    if expected is str:
-        return _conform_text(value, path[-1])
-    if expected is int:
-        number = whole_number(value)
-        if number is None:
-            raise Refusal(f"{_where(path)} must be a whole number, not {shown(value)}")
-        if abs(number) >= 2**63:
-            raise Refusal(f"{_where(path)} is too large")
-        return number
-    if expected is float and isinstance(value, bool):
+@cache
+def _required(model: type[BaseModel]) -> frozenset[str]:
+    return frozenset(name for name, field in model.model_fields.items() if field.is_required())
+
+
+def _conform_inner(model: type[BaseModel], value: Any, path: Path, note: Note) -> Any:
+    if not isinstance(value, dict):
+        return value
+    fields = value if are_plain(value) else fields_of(value, _where(path))
+    return _conform_object(model, fields, path, note)
+
+
+def _conform_items(conform: Conformer, value: Any, path: Path, note: Note) -> Any:
+    if not isinstance(value, list):
+        return value
+    return [conform(item, (*path, number), note) for number, item in enumerate(value)]
+
+
+def _conform_choice(choices: tuple[str, ...], value: Any, path: Path, note: Note) -> Any:
+    return plain_key(value) if isinstance(value, str) and plain_key(value) in choices else value
+
+
+def _conform_int(value: Any, path: Path, note: Note) -> int:
+    number = whole_number(value)
+    if number is None:
+        raise Refusal(f"{_where(path)} must be a whole number, not {shown(value)}")
+    if abs(number) >= 2**63:
+        raise Refusal(f"{_where(path)} is too large")
+    return number
+
+
+def _conform_float(value: Any, path: Path, note: Note) -> Any:
+    if isinstance(value, bool):
         raise Refusal(f"{_where(path)} must be a number, not {shown(value)}")
-    if get_origin(expected) is Literal and isinstance(value, str):
-        return plain_key(value) if plain_key(value) in get_args(expected) else value
-    if get_origin(expected) is tuple and isinstance(value, list):
-        item_type = get_args(expected)[0]
-        return [_conform(item_type, item, (*path, i), note) for i, item in enumerate(value)]
-    if isinstance(value, dict) and isinstance(expected, type) and issubclass(expected, BaseModel):
-        return _conform_object(expected, fields_of(value, _where(path)), path, note)
     return value
 
 
-def _conform_text(value: Any, name: str | int) -> Any:
+def _conform_text(value: Any, path: Path, note: Note) -> Any:
+    name = path[-1]
     is_number = isinstance(value, int | float) and not isinstance(value, bool)
     if name in _NAMES:
         if is_number:

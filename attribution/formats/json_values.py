@@ -42,20 +42,26 @@ class Parser:
             raise TooMuch("holds more values than fit in memory") from None
 
     def clean(self, value: Any, depth: int = 1) -> Any:
-        if isinstance(value, str):
+        kind = type(value)
+        if kind is str:
             cleaned = clean_text(value)
             if cleaned != value:
                 self.remarks[REPLACED] = None
             return cleaned
-        if isinstance(value, float) and not math.isfinite(value):
+        if kind is float and not math.isfinite(value):
             self.remarks["NaN or an infinite number was replaced with null"] = None
             return None
-        if isinstance(value, dict | list) and depth > self._limits.json_depth:
+        if kind is not dict and kind is not list:
+            return value
+        if depth > self._limits.json_depth:
             raise self._too_deep()
-        if isinstance(value, dict):
-            return {self.clean(key): self.clean(item, depth + 1) for key, item in value.items()}
-        if isinstance(value, list):
+        if kind is list:
             return [self.clean(item, depth + 1) for item in value]
+        for key, item in value.items():
+            # Most objects hold only plain text, and need no copy.
+            plain = type(item) is str and item.isascii() and key.isascii()
+            if not plain or "\x00" in item or "\x00" in key:
+                return {self.clean(k): self.clean(each, depth + 1) for k, each in value.items()}
         return value
 
     def _object(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:

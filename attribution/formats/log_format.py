@@ -138,7 +138,7 @@ def _check(log: Log, note: Note) -> None:
     for number, step in enumerate(log.steps):
         if step.parent is not None and (step.parent not in steps or step.parent == number):
             raise Refusal(f'"parent" of step {number} is {step.parent}, which is no other step')
-        if not all(seen.first <= seen.last < number for seen in step.saw):
+        if step.saw and not all(seen.first <= seen.last < number for seen in step.saw):
             raise Refusal(f'"saw" of step {number} must be ranges of earlier steps')
         if len(step.recipient or "") > NAME_LENGTH:
             raise Refusal(f'"recipient" of step {number} is longer than {NAME_LENGTH} characters')

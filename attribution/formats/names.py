@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 
 from attribution.formats.files import natural_order
 from attribution.formats.problems import listed, quoted
@@ -32,12 +33,17 @@ class LogNames:
 
     def __init__(self, ids: Iterable[str]) -> None:
         self._ids = set(ids)
-        self._by_stem: defaultdict[str, dict[str, list[str]]] = defaultdict(dict)
+
+    @cached_property
+    def _by_stem(self) -> dict[str, dict[str, list[str]]]:
+        """Only for a name that is no id."""
+        by_stem: defaultdict[str, dict[str, list[str]]] = defaultdict(dict)
         for log_id in sorted(self._ids, key=natural_order):
             # A file name fits both of two logs that only an added hash tells apart.
             for spelling in {log_id, _ADDED_HASH.sub("", log_id)}:
                 parts = _parts(spelling)
-                self._by_stem[parts[-1]][log_id] = parts
+                by_stem[parts[-1]][log_id] = parts
+        return by_stem
 
     def resolve(self, name: str) -> str:
         """The id for an id, a path, a file name or a stem."""

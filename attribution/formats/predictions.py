@@ -36,21 +36,21 @@ def read_predictions(
     return read_inputs([file], read, wanted="predictions", limits=limits)
 
 
-@dataclass
+@dataclass(slots=True)
 class _Samples:
     """The sample numbers of one log."""
 
-    given: set[int] = field(default_factory=set)
-    assigned: set[int] = field(default_factory=set)
+    taken: dict[int, bool] = field(default_factory=dict)
+    """Each that is in use, and whether the file gave it."""
     following: int = 0
 
     def take(self, wanted: int | None) -> int:
-        if wanted in self.given:
+        if wanted is not None and self.taken.get(wanted):
             raise Refusal("a sample of this log already has this number")
+        number = self.following if wanted is None or wanted in self.taken else wanted
+        self.taken[number] = False
         if wanted is not None:
-            self.given.add(wanted)
-        number = self.following if wanted is None or wanted in self.assigned else wanted
-        self.assigned.add(number)
+            self.taken[wanted] = True
         self.following = max(self.following, number + 1)
         return number
 

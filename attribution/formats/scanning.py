@@ -174,11 +174,11 @@ class Scanner:
                     raise Refusal(explain(failure), self._here()) from None
 
     def _take_more(self) -> bool:
-        """Doubles the text in hand, so that a long value is parsed only a few times."""
+        """Multiplies the text in hand, so that a long value is parsed only a few times."""
         held = len(self._text) - self._at
         if held > self._limits.log_bytes:
             raise _too_large(self._limits, f"line {self._line}")
-        wanted = min(held, self._limits.log_bytes - held)
+        wanted = min(3 * held, self._limits.log_bytes - held)
         parts, added = [self._text[self._at :]], 0
         for chunk in self._chunks:
             parts.append(chunk)

@@ -2,13 +2,22 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from functools import lru_cache
+from itertools import islice
 
 _WHOLE_NUMBER = re.compile(r"(?:step\s*)?#?([+-]?[0-9]{1,100})(?:\.0*|,00?)?", re.IGNORECASE)
 _EXPONENT = re.compile(r"[+-]?[0-9](\.[0-9]{1,15})?[eE]\+[0-9]{2}")
 _YES = {"yes", "y", "true", "t", "1", "x", "✓", "✔", "wahr", "vrai", "verdadero", "是"}
 _NO = {"no", "n", "false", "f", "0", "falsch", "faux", "falso", "否"}
 _NOTHING = {"", "-", "n/a", "na", "none", "null", "nan", "unknown", "not applicable"}
+_MOST_REMEMBERED = 1024
+_seen_plain: set[str] = set()
+
+
+def plain_key(key: str) -> str:
+    """`Ideal Action`, `idealAction` and `ideal-action:` are all `ideal_action`."""
+    return _short_plain_key(key) if len(key) <= 100 else key
 
 
 @lru_cache(maxsize=1024)
@@ -17,9 +26,14 @@ def _short_plain_key(key: str) -> str:
     return re.sub(r"[\W_]+", "_", words).strip("_").casefold()
 
 
-def plain_key(key: str) -> str:
-    """`Ideal Action`, `idealAction` and `ideal-action:` are all `ideal_action`."""
-    return _short_plain_key(key) if len(key) <= 100 else key
+def are_plain(keys: Collection[str]) -> bool:
+    """Whether all are known to be plain already, as those of a file's next object mostly are."""
+    if _seen_plain.issuperset(keys):
+        return True
+    if len(_seen_plain) < _MOST_REMEMBERED:
+        plain = (key for key in keys if len(key) <= 100 and plain_key(key) == key)
+        _seen_plain.update(list(islice(plain, 100)))
+    return False
 
 
 def plain_name(name: str) -> str:

@@ -21,6 +21,7 @@ _KINDS: dict[str, StepKind] = {"thought": "reasoning", "termination condition": 
 _ANSWER_FIELDS = ("ground_truth", "groundtruth")
 # Every log of the benchmark is a failure, so these say nothing.
 _OUTCOME_FIELDS = ("is_correct", "is_corrected")
+_STEP_FIELDS = {"name", "role", "content", *MARK_FIELDS}
 _KNOWN_FIELDS = {
     *("question", "question_id", "history", "system_prompt", "level", OUR_ID, "annotator"),
     *(*_ANSWER_FIELDS, *_OUTCOME_FIELDS, *LABEL_FIELDS),
@@ -75,14 +76,15 @@ def _step(turn: Any, number: int, note: Note) -> dict[str, Any]:
         raise Refusal(f'step {number} has no "name" or "role" to say who speaks')
     if "content" not in fields:
         raise Refusal(f'"content" of step {number} is missing')
-    for name in sorted(fields.keys() - {"name", "role", "content", *MARK_FIELDS}):
-        note(f"the field {quoted(f'history.{name}')} is not known and was left out")
+    if not _STEP_FIELDS.issuperset(fields):
+        for name in sorted(fields.keys() - _STEP_FIELDS):
+            note(f"the field {quoted(f'history.{name}')} is not known and was left out")
     content = "" if fields["content"] is None else as_text(fields["content"])
     return {**read_speaker(speaker.strip()), "content": content}
 
 
 def read_speaker(speaker: str) -> dict[str, str]:
-    if found := _SPEAKER.fullmatch(speaker):
+    if speaker.endswith(")") and (found := _SPEAKER.fullmatch(speaker)):
         agent, remark = found["agent"].strip(), found["remark"].strip()
         if remark.startswith(("->", "→")):
             return {"agent": agent, "recipient": remark.lstrip("->→ ")}
@@ -108,7 +110,8 @@ def _blames_another_speaker(reference: dict[str, Any], steps: list[dict[str, Any
 
 def final_answer_in(steps: list[dict[str, Any]]) -> str | None:
     for step in reversed(steps):
-        if answers := _FINAL_ANSWER.findall(step["content"]):
+        text = step["content"]
+        if "FINAL ANSWER:" in text and (answers := _FINAL_ANSWER.findall(text)):
             return str(answers[-1].strip())
     return None
 
