@@ -18,9 +18,8 @@ def rank_steps(agents: Sequence[str], annotations: Sequence[Annotation]) -> tupl
     perspectives: defaultdict[int, list[Perspective]] = defaultdict(list)
     for annotation in annotations:
         for mark in annotation.marks:
-            perspectives[mark.step].append(
-                Perspective(annotator=annotation.annotator, **mark.model_dump(exclude={"step"}))
-            )
+            fields = vars(mark) | {"annotator": annotation.annotator}  # its step is ignored
+            perspectives[mark.step].append(Perspective.model_validate(fields))
 
     order = sorted(perspectives, key=lambda step: (-len(perspectives[step]), step))
     rank_by_votes: dict[int, int] = {}

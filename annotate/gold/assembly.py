@@ -43,7 +43,7 @@ def gold_of(rows: Sequence[Log]) -> list[GoldLog]:
     steps = _standings(agents, votes)
     return [
         GoldLog(
-            **dict(logs[row.pk]),
+            **vars(logs[row.pk]),
             annotators=tuple(annotation.annotator for annotation in votes[row.pk]),
             readings=tuple(readings[row.pk]),
             gold=tuple(standing.gold for standing in steps[row.pk].values()),
@@ -70,7 +70,8 @@ def unreviewed(step: GoldStep, merges: Iterable[MergedText]) -> GoldStep:
         # A try that failed does not displace one that passed.
         if best is None or text.by_model or not best.by_model or text.fingerprint == IMPORTED:
             best = text
-    step = step.model_copy(update={"review": "unreviewed"})
+    if step.review != "unreviewed":
+        step = step.model_copy(update={"review": "unreviewed"})
     if best is None:
         return keep_verbatim(step, NOT_MERGED_YET if settings.MERGE_MODEL else NO_MODEL)
     return best.put_on(step)
@@ -88,7 +89,9 @@ def _standings(
     return {
         pk: {
             step.step: _standing(
-                step, merges.get((pk, sources_of(step)), []), decisions.get((pk, step.step))
+                step,
+                merges.get((pk, sources_of(step)), []) if merges else [],
+                decisions.get((pk, step.step)),
             )
             for step in rank_steps(speakers, votes[pk])
         }

@@ -13,6 +13,7 @@ from annotate.refusals import Invalid, Refusal
 from attribution.formats import InputFile, Problem, read_predictions
 from attribution.labels import Prediction
 from attribution.scoring import ScoreReport, ScoringError, score
+from attribution.scoring.outlines import outline
 
 
 class Scores(ScoreReport):
@@ -42,7 +43,7 @@ def score_runs(
     if split is not None:
         logs = logs.filter(split__in=_spellings(logs, split))
     blindness.reveal(member, logs, confirmed=confirmed)
-    gold = list(selection.each_gold(blindness.revealed(member, logs), lambda fraction: None))
+    gold = list(map(outline, selection.each_gold(blindness.revealed(member, logs), lambda _: None)))
     try:
         report = score(gold, runs, split=split)
     except ScoringError as error:

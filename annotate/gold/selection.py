@@ -14,7 +14,8 @@ from attribution.labels import GoldLog, GoldStep
 from attribution.values import Value
 
 RETIRED = "retired"
-_LOGS_AT_ONCE = 25
+_LOGS_AT_ONCE = 100
+_STEPS_AT_ONCE = 1500
 
 
 class Contents(Value):
@@ -40,10 +41,15 @@ def exportable(project: Project, min_annotators: int) -> QuerySet[Log]:
 
 
 def each_gold(logs: QuerySet[Log], progress: Progress) -> Iterator[GoldLog]:
-    log_ids = list(logs.order_by("pk").values_list("pk", flat=True))
-    for start in range(0, len(log_ids), _LOGS_AT_ONCE):
-        progress(start / len(log_ids))
-        yield from _settled(logs.filter(pk__in=log_ids[start : start + _LOGS_AT_ONCE]))
+    sizes = list(logs.order_by("pk").values_list("pk", "step_count"))
+    batch, steps = [], 0
+    for taken, (log_id, count) in enumerate(sizes, 1):
+        batch.append(log_id)
+        steps += count
+        if len(batch) == _LOGS_AT_ONCE or steps >= _STEPS_AT_ONCE or taken == len(sizes):
+            progress((taken - len(batch)) / len(sizes))
+            yield from _settled(logs.filter(pk__in=batch))
+            batch, steps = [], 0
 
 
 def _settled(logs: QuerySet[Log]) -> list[GoldLog]:

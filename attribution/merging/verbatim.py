@@ -14,15 +14,10 @@ NO_MODEL = "Kept verbatim: no merge model is set."
 
 def keep_verbatim(step: GoldStep, note: str = "") -> GoldStep:
     """The note is recorded only where there was something to merge."""
-    return with_merge(
-        step,
-        Merge(
-            method="verbatim",
-            note=note if needs_model(step) else "",
-            reason=distinct_texts(step, "reason"),
-            ideal_action=distinct_texts(step, "ideal_action"),
-        ),
-    )
+    reason, ideal_action = distinct_texts(step, "reason"), distinct_texts(step, "ideal_action")
+    note = note if len(reason) > 1 or len(ideal_action) > 1 else ""
+    merge = Merge(method="verbatim", note=note, reason=reason, ideal_action=ideal_action)
+    return with_merge(step, merge)
 
 
 def needs_model(step: GoldStep) -> bool:
@@ -39,12 +34,15 @@ def distinct_texts(step: GoldStep, part: Part) -> tuple[Point, ...]:
 
 def fold(points: Iterable[Point]) -> tuple[Point, ...]:
     """Drop empty points, and give the sources of a repeated text to its first occurrence."""
+    said = [point for point in points if point.text.strip()]
+    if len(said) == 1 and len(said[0].sources) < 2:
+        return tuple(said)
     folded: dict[str, Point] = {}
-    for point in points:
-        if point.text.strip():
-            key = _wording(point.text)
-            first = folded.get(key, point)
-            sources = tuple(dict.fromkeys(first.sources + point.sources))
+    for point in said:
+        key = _wording(point.text)
+        first = folded.setdefault(key, point)
+        sources = tuple(dict.fromkeys(first.sources + point.sources))
+        if sources != first.sources:
             folded[key] = Point(text=first.text, sources=sources)
     return tuple(folded.values())
 
