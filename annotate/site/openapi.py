@@ -1,6 +1,8 @@
-"""What the schema says of every operation, so that no view repeats it."""
+"""How the API describes itself, in the parts that are the same for every operation."""
 
 from typing import Any
+
+from rest_framework.metadata import BaseMetadata
 
 _ERROR = {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}}
 _ERRORS = {
@@ -15,3 +17,10 @@ def add_errors(result: dict[str, Any], **unused: Any) -> dict[str, Any]:
             for status, meaning in _ERRORS.items():
                 operation["responses"][status] = {"description": meaning, "content": _ERROR}
     return result
+
+
+class NoMetadata(BaseMetadata):
+    """OPTIONS gives only the Allow header. The schema has the rest."""
+
+    def determine_metadata(self, request: Any, view: Any) -> dict[str, Any]:
+        return {}

@@ -87,6 +87,8 @@ def send(study, role, name, method, url):
         body = body(study) if callable(body) else body
         if method == "GET":
             reply = client.get(url, {"start": 0, "count": 9, "whole": "true"})
+        elif method in ("HEAD", "OPTIONS"):
+            reply = client.generic(method, url)
         elif method == "POST" and ROUTES[name].files:
             reply = client.post(url, {**body, "files": ROUTES[name].files()})
         elif (name, method) == ("api-imports", "POST"):
@@ -134,6 +136,9 @@ def test_a_route_admits_only_its_roles_and_shows_results_only_where_it_should(pl
             if role in ("outsider", "removed") and ("/study/" in url or "/annotations/" in url):
                 assert status in ((404,) if method in route.allowed else (404, 405)), (method, role)
             assert status < 500, (method, role)
+    for method in ("HEAD", "OPTIONS"):
+        _, status, text = send(planted, "blind_admin", name, method, url)
+        assert status < 500 and not any(marker in text for marker in MARKERS), method
 
 
 @pytest.mark.parametrize(
