@@ -48,8 +48,8 @@ def parity(cases: Sequence[Case], bars: Bars) -> Finding:
 
 
 def _parity(cases: Sequence[Case]) -> Parity:
-    logs, keys = {c.log.id: c.log for c in cases}, {c.log.id: c.key for c in cases}
-    return Panel(logs, keys, "exponential").parity({c.log.id: c.ranking for c in cases})
+    panel = Panel((c.log for c in cases), "exponential")
+    return panel.parity({c.log.id: c.ranking for c in cases})
 
 
 def _sentence(whole: Parity) -> str:

@@ -1,5 +1,6 @@
 """Whether a run is right as often as it is sure. A step is right if it is in the gold."""
 
+from array import array
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -50,18 +51,18 @@ def bin_of(confidence: float) -> int:
 
 
 def calibrate(logs: Iterable[tuple[Key, Sequence[PooledStep]]]) -> Calibration:
-    rows, unsure = [], 0
+    cells, unsure = array("d"), 0
     for key, steps in logs:
         sure = [(s.confidence, s.step in key.votes) for s in steps if s.confidence is not None]
         unsure += len(steps) - len(sure)
         if sure:
-            rows.append(_row(sure))
-    table = np.array(rows, dtype=np.float64).reshape(-1, _ERROR + 1)
+            cells.extend(_row(sure))
+    table = np.frombuffer(cells, dtype=np.float64).reshape(-1, _ERROR + 1)
     bootstrap, why = Bootstrap(table), _NO_CONFIDENCE if unsure else _NO_STEPS
     return Calibration(
         brier=bootstrap.estimate(_brier, undefined=why),
         ece=bootstrap.estimate(_expected_error, undefined=why),
-        logs=len(rows),
+        logs=len(table),
         steps=int(table[:, _STEPS].sum()),
         steps_without_confidence=unsure,
         bins=tuple(_bin(place, table, bootstrap) for place in range(BINS)),

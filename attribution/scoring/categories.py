@@ -22,13 +22,16 @@ class Categories(Value):
 
 def match_categories(logs: Iterable[Sequence[Naming]]) -> Categories:
     """Any annotator's category is right, and none is wrong."""
-    listed = list(logs)
-    namings = [naming for log in listed for naming in log]
-    if not any(key.categories for key, _ in namings):
+    rows, in_gold, in_run = [], False, False
+    for namings in logs:
+        in_gold = in_gold or any(key.categories for key, _ in namings)
+        in_run = in_run or any(any(named.values()) for _, named in namings)
+        if hits := _hits(namings):
+            rows.append((sum(hits), len(hits)))
+    if not in_gold:
         return no_categories("the gold has no categories")
-    if not any(any(named.values()) for _, named in namings):
+    if not in_run:
         return no_categories("it names no categories")
-    rows = [(sum(hits), len(hits)) for hits in map(_hits, listed) if hits]
     if not rows:
         return no_categories("it found no step that has a category")
     accuracy = Bootstrap(np.array(rows, dtype=np.float64)).ratio(0, 1, undefined="")

@@ -26,10 +26,13 @@ def describe_gaps(coverage: Coverage) -> Iterator[str]:
 
 
 def describe_advantages(samples: Iterable[Prediction]) -> Iterator[str]:
-    origins = [sample.origin for sample in samples if sample.origin]
-    if any(origin.learned for origin in origins):
+    learned = saw_answer = False
+    for origin in (sample.origin for sample in samples if sample.origin):
+        learned |= origin.learned
+        saw_answer |= bool(origin.saw_expected_answer)
+    if learned:
         yield "trained in-domain, so not comparable with zero-shot figures"
-    if any(origin.saw_expected_answer for origin in origins):
+    if saw_answer:
         yield "saw the expected answer, which makes the task easier"
 
 

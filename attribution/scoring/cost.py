@@ -25,9 +25,11 @@ class RunCost(Value):
 
 
 def cost_of(logs: Iterable[Sequence[Prediction]]) -> RunCost:
-    listed = list(logs)
-    totals = {what: [spent(samples, what) for samples in listed] for what in COSTS}
-    known = {what: [each for each in totals[what] if each is not None] for what in COSTS}
+    known: dict[str, list[float]] = {what: [] for what in COSTS}
+    for samples in logs:
+        for what in COSTS:
+            if (total := spent(samples, what)) is not None:
+                known[what].append(total)
     return RunCost(
         **{what: mean_spent(known[what], what) for what in COSTS},
         logs={what: len(known[what]) for what in COSTS},

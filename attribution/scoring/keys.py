@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Any, NamedTuple, TypeVar, cast
 
 from attribution.labels import GoldLog, GoldStep
 from attribution.logs import Log
 from attribution.scoring.errors import ScoringError
+
+Item = TypeVar("Item")
 
 _BRACKETED_SUFFIX = re.compile(r"(\([^()]*\)|\[[^\[\]]*\])$")
 
@@ -23,7 +26,34 @@ def plain_category(name: str) -> str:
     return name.strip().casefold()
 
 
-@dataclass(frozen=True)
+def shared(item: Item) -> Item:
+    """An equal one that was met lately, so that many logs hold one copy between them."""
+    return cast(Item, _first_met(item))
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _first_met(item: Any) -> Any:
+    return item
+
+
+class View(NamedTuple):
+    """A `Perspective` without its texts."""
+
+    annotator: str
+    category: str
+    decisive: bool
+
+
+class Entry(NamedTuple):
+    """A `GoldStep` without its texts."""
+
+    step: int
+    agent: str
+    votes: int
+    perspectives: tuple[View, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Key:
     """The answers for one log. Agents are in their plain form."""
 
@@ -46,9 +76,12 @@ class LeftOut:
     reason: str
 
 
+NO_VOTES = LeftOut("no votes, where other logs have them")
+
+
 def key_from_votes(log: Log) -> Key | LeftOut:
     if not isinstance(log, GoldLog):
-        return LeftOut("no votes, where other logs have them")
+        return NO_VOTES
     if not log.gold:
         return LeftOut("nobody marked a step")
     steps = {entry.step for entry in log.gold}
@@ -62,7 +95,7 @@ def key_from_votes(log: Log) -> Key | LeftOut:
     return key_from_steps(_speakers(log), log.gold)
 
 
-def key_from_steps(speakers: tuple[str, ...], steps: Iterable[GoldStep]) -> Key:
+def key_from_steps(speakers: tuple[str, ...], steps: Iterable[GoldStep | Entry]) -> Key:
     gold = sorted(steps, key=lambda entry: (-entry.votes, entry.step))
     decisive = [entry for entry in gold if any(view.decisive for view in entry.perspectives)]
     targets = decisive or [entry for entry in gold if entry.votes == gold[0].votes]
@@ -104,13 +137,13 @@ def _key(
     given: dict[int, frozenset[str]] = {}
     for step, category in categories:
         if name := plain_category(category):
-            given[step] = given.get(step, frozenset()) | {name}
+            given[step] = shared(given.get(step, frozenset()) | {name})
     return Key(
         speakers=speakers,
         votes=votes,
-        targets=frozenset(step for step, _ in targets),
-        target_agents=frozenset(
-            plain_agent(agent or "") or speakers[step] for step, agent in targets
+        targets=shared(frozenset(step for step, _ in targets)),
+        target_agents=shared(
+            frozenset(plain_agent(agent or "") or speakers[step] for step, agent in targets)
         ),
         categories=given,
     )

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import repeat, zip_longest
+from itertools import islice, repeat, zip_longest
 from operator import itemgetter, truediv
 from typing import Literal
 
@@ -28,6 +28,7 @@ HEADLINES = (NDCG, VOTE_NDCG, STEP_ACCURACY, AGENT_ACCURACY)
 METRICS = (*HEADLINES, *STEP_ACCURACY_WITHIN.values(), PRECISION, RECALL)
 
 _DISCOUNTS = tuple(math.log2(place + 1) for place in range(1, CUTOFF + 1))
+_GROUPS_AT_ONCE = 200
 _in_order = itemgetter(*METRICS)
 
 
@@ -83,15 +84,17 @@ def measure_shuffled(key: Key, gain: Gain) -> Scores:
 
 def tabulate(scores: Iterable[Scores]) -> Floats:
     """A row for each, and a column for each of `METRICS`."""
-    return np.array(list(map(_in_order, scores)), dtype=np.float64).reshape(-1, len(METRICS))
+    return np.fromiter(map(_in_order, scores), np.dtype((np.float64, len(METRICS))))
 
 
 def average(groups: Iterable[Sequence[Scores]]) -> Floats:
     """The same, with one row for the mean of each group. No group may be empty."""
-    listed = list(groups)
-    sizes = np.array([len(group) for group in listed], dtype=np.intp)
-    rows = tabulate(scores for group in listed for scores in group)
-    return np.add.reduceat(rows, np.cumsum(sizes) - sizes) / sizes[:, np.newaxis]
+    remaining, tables = iter(groups), [tabulate(())]
+    while listed := list(islice(remaining, _GROUPS_AT_ONCE)):
+        sizes = np.array([len(group) for group in listed], dtype=np.intp)
+        rows = tabulate(scores for group in listed for scores in group)
+        tables.append(np.add.reduceat(rows, np.cumsum(sizes) - sizes) / sizes[:, np.newaxis])
+    return np.vstack(tables)
 
 
 def summarise(table: Floats, *, undefined: str) -> dict[str, Statistic]:

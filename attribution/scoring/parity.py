@@ -1,15 +1,15 @@
 """A person and a run, each against the gold that the other annotators make."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from attribution.intervals import Floats
-from attribution.labels import GoldLog, GoldStep, Perspective
 from attribution.logs import Log
 from attribution.scoring.categories import Categories, match_categories, no_categories
 from attribution.scoring.gaps import Gap, gaps
-from attribution.scoring.keys import Key, key_from_steps
-from attribution.scoring.measures import Gain, average, measure_tied, summarise
+from attribution.scoring.keys import Entry, Key, View, key_from_steps
+from attribution.scoring.measures import Gain, Scores, average, measure_tied, summarise
+from attribution.scoring.outlines import Outline, outline
 from attribution.scoring.ranking import Ranking
 from attribution.values import Statistic, Value
 
@@ -35,7 +35,7 @@ class Parity(Value):
 class HeldOut:
     """One person's marks, by step, and the gold of the others."""
 
-    marks: Mapping[int, Perspective]
+    marks: Mapping[int, View]
     key: Key
 
     @property
@@ -51,33 +51,36 @@ class HeldOut:
 class Panel:
     """Every annotation that can be held out. Ties favour no step, for a person or for a run."""
 
-    def __init__(self, logs: Mapping[str, Log], keys: Mapping[str, Key], gain: Gain) -> None:
-        voted = {name: log for name, log in logs.items() if isinstance(log, GoldLog)}
-        held = {name: list(_hold_out(log, keys[name])) for name, log in voted.items()}
-        self._held = {name: people for name, people in held.items() if people}
+    def __init__(self, logs: Iterable[Log | Outline], gain: Gain) -> None:
+        scored = self._logs = [outline(log) for log in logs]
         self._gain = gain
-        self._undefined = _NO_VOTES if logs and not voted else _NO_PANEL
-        self._people: Floats = average(
-            [measure_tied(person.key, person.ranking, gain) for person in people]
-            for people in self._held.values()
-        )
-        self.logs = len(self._held)
-        self.marked_logs = sum(any(p.marks for p in people) for people in self._held.values())
-        self.annotations = sum(map(len, self._held.values()))
+        self._undefined = _NO_VOTES if scored and not any(x.voted for x in scored) else _NO_PANEL
+        self.logs = self.marked_logs = self.annotations = 0
+        self._people: Floats = average(self._tally(people) for _, people in self._held())
         self.metrics = summarise(self._people, undefined=self._undefined)
 
+    def _tally(self, people: list[HeldOut]) -> list[Scores]:
+        self.logs += 1
+        self.marked_logs += any(person.marks for person in people)
+        self.annotations += len(people)
+        return [measure_tied(person.key, person.ranking, self._gain) for person in people]
+
+    def _held(self) -> Iterator[tuple[str, list[HeldOut]]]:
+        """Made again for each use, since it is several times the size of the gold."""
+        return ((log.id, people) for log in self._logs if (people := list(_hold_out(log))))
+
     def categories(self) -> Categories:
-        if not self._held:
+        if not self.logs:
             return no_categories(self._undefined)
         return match_categories(
             [(p.key, {step: mark.category for step, mark in p.marks.items()}) for p in people]
-            for people in self._held.values()
+            for _, people in self._held()
         )
 
     def parity(self, rankings: Mapping[str, Ranking]) -> Parity:
         table = average(
             [measure_tied(person.key, rankings[log], self._gain) for person in people]
-            for log, people in self._held.items()
+            for log, people in self._held()
         )
         run = summarise(table, undefined=self._undefined)
         metrics = {
@@ -87,9 +90,11 @@ class Panel:
         return Parity(logs=self.logs, annotations=self.annotations, metrics=metrics)
 
 
-def _hold_out(log: GoldLog, key: Key) -> Iterator[HeldOut]:
+def _hold_out(log: Outline) -> Iterator[HeldOut]:
     """Not someone whose peers marked nothing: an empty gold is left out, here as everywhere."""
-    people = set(log.annotators)
+    people, key = set(log.annotators), log.answer
+    if not isinstance(key, Key):
+        return
     if any(len(people & {v.annotator for v in e.perspectives}) != e.votes for e in log.gold):
         return
     for person in log.annotators:
@@ -98,8 +103,8 @@ def _hold_out(log: GoldLog, key: Key) -> Iterator[HeldOut]:
             yield HeldOut(marks, key_from_steps(key.speakers, others))
 
 
-def _without(person: str, entry: GoldStep) -> GoldStep | None:
+def _without(person: str, entry: Entry) -> Entry | None:
     views = tuple(view for view in entry.perspectives if view.annotator != person)
     if len(views) == len(entry.perspectives):
         return entry
-    return entry.model_copy(update={"votes": len(views), "perspectives": views}) if views else None
+    return Entry(entry.step, entry.agent, len(views), views) if views else None

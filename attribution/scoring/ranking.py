@@ -11,7 +11,7 @@ from attribution.pooling import answered
 from attribution.scoring.keys import plain_agent
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Ranking:
     """Tiers of tied steps, best first. None holds the place of an entry that named no step."""
 

@@ -1,12 +1,12 @@
 """Scores runs, baselines and people on the same logs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, combinations
 
 from attribution.intervals import Floats
 from attribution.labels import GoldLog, Prediction
 from attribution.logs import Log
-from attribution.pooling import pool
+from attribution.pooling import PooledStep, pool
 from attribution.scoring.baselines import BASELINES
 from attribution.scoring.calibration import calibrate
 from attribution.scoring.categories import match_categories
@@ -14,8 +14,10 @@ from attribution.scoring.cautions import describe_advantages, describe_gaps, des
 from attribution.scoring.cost import cost_of
 from attribution.scoring.curve import by_samples
 from attribution.scoring.gaps import Gap, gaps
+from attribution.scoring.keys import Key
 from attribution.scoring.matching import MatchedRun, match_run
 from attribution.scoring.measures import Gain, measure, summarise, tabulate
+from attribution.scoring.outlines import Outline
 from attribution.scoring.parity import Panel
 from attribution.scoring.report import HumanScore, RunScore, Score, ScoreReport
 from attribution.scoring.selection import Selection, select
@@ -25,7 +27,7 @@ _NO_OTHER_LOGS = "there is no other log to fit it on"
 
 
 def score(
-    gold: Sequence[GoldLog | Log],
+    gold: Sequence[GoldLog | Log | Outline],
     runs: Mapping[str, Sequence[Prediction]],
     *,
     split: str | None = None,
@@ -59,7 +61,7 @@ class _Scorer:
         self._other_splits = selection.other_splits
         self._gain = gain
         self._undefined = _NO_OTHER_LOGS if keys else _NO_LOGS
-        self._panel = Panel(selection.logs, keys, gain)
+        self._panel = Panel(selection.outlines, gain)
         self._baselines = {
             name: tabulate(guess(list(keys.values()), gain)) for name, guess in BASELINES.items()
         }
@@ -75,7 +77,10 @@ class _Scorer:
 
     def run(self, name: str, run: MatchedRun) -> RunScore:
         keys, coverage = self._keys, run.coverage
-        pooled = [(key, pool(run.samples.get(log, ()))) for log, key in keys.items()]
+
+        def pooled() -> Iterator[tuple[Key, Sequence[PooledStep]]]:
+            return ((key, pool(run.samples.get(log, ()))) for log, key in keys.items())
+
         silent = (*coverage.missing_logs, *coverage.failed_logs, *coverage.unusable_logs)
         metrics = summarise(self._runs[name], undefined=self._undefined)
         return RunScore(
@@ -84,12 +89,15 @@ class _Scorer:
             predicted=len(keys) - len(silent),
             metrics=metrics,
             coverage=coverage,
-            warnings=(*describe_gaps(coverage), *describe_advantages(chain(*run.samples.values()))),
+            warnings=(
+                *describe_gaps(coverage),
+                *describe_advantages(chain.from_iterable(run.samples.values())),
+            ),
             mismatch=describe_mismatch(coverage, self._other_splits),
             categories=match_categories(
-                [(key, {each.step: each.category for each in steps})] for key, steps in pooled
+                [(key, {each.step: each.category for each in steps})] for key, steps in pooled()
             ),
-            calibration=calibrate(pooled),
+            calibration=calibrate(pooled()),
             cost=cost_of(run.samples.values()),
             parity=self._panel.parity(run.rankings),
             against_runs=self._between[name],

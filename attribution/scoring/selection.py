@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from attribution.labels import GoldLog
 from attribution.logs import Log
 from attribution.scoring.errors import ScoringError
-from attribution.scoring.keys import Key, key_from_references, key_from_votes
+from attribution.scoring.keys import NO_VOTES, Key, LeftOut
+from attribution.scoring.outlines import Outline, outline
 from attribution.scoring.report import GoldKind
 
 
@@ -21,34 +21,44 @@ class Selection:
     """The scored logs, by id."""
     left_out: Mapping[str, int]
     logs: Mapping[str, Log]
-    """The scored logs again, as they were given."""
+    """The scored logs again, if they were given whole."""
+    outlines: Sequence[Outline]
+    """Of the scored logs."""
     other_splits: frozenset[str] = frozenset()
     """The ids of the logs that were not chosen."""
 
 
-def select(gold: Sequence[Log], split: str | None) -> Selection:
+def select(gold: Sequence[Log | Outline], split: str | None) -> Selection:
     if not gold:
         raise ScoringError("The gold holds no logs.")
     if split is not None:
         split = _known_split(split, {log.split for log in gold})
-    logs = _once_each(log for log in gold if split in (None, log.split))
+    logs, whole = _once_each(log for log in gold if split in (None, log.split))
 
     # Votes and references answer different questions, so one mean never holds both.
-    voted = any(isinstance(log, GoldLog) for log in logs)
-    if not voted and not any(log.references for log in logs):
+    voted = any(log.voted for log in logs)
+    if not voted and not any(log.has_references for log in logs):
         raise ScoringError(
             "These logs carry neither gold nor references, so there is nothing to score against. "
             "Give a project's export as GOLD."
         )
-    answers = {log.id: (key_from_votes if voted else key_from_references)(log) for log in logs}
-    left_out = Counter(each.reason for each in answers.values() if not isinstance(each, Key))
+    keys, left_out = {}, Counter[str]()
+    for log in logs:
+        answer = log.answer if log.voted == voted else NO_VOTES
+        if isinstance(answer, ScoringError):
+            raise answer
+        if isinstance(answer, LeftOut):
+            left_out[answer.reason] += 1
+        else:
+            keys[log.id] = answer
     return Selection(
         kind="votes" if voted else "references",
         split=split,
         splits={log.id: log.split for log in logs},
-        keys={log: key for log, key in answers.items() if isinstance(key, Key)},
+        keys=keys,
         left_out=dict(sorted(left_out.items())),
-        logs={log.id: log for log in logs if isinstance(answers[log.id], Key)},
+        logs={log: whole[log] for log in keys if log in whole},
+        outlines=[log for log in logs if log.id in keys],
         other_splits=frozenset(log.id for log in gold if split not in (None, log.split)),
     )
 
@@ -68,20 +78,18 @@ def _known_split(wanted: str, splits: set[str]) -> str:
     raise ScoringError(f'The gold has no split "{wanted}". Its splits are {list_splits(splits)}.')
 
 
-def _once_each(logs: Iterable[Log]) -> list[Log]:
+def _once_each(given: Iterable[Log | Outline]) -> tuple[list[Outline], dict[str, Log]]:
     """A log given twice counts once, and its gold wins over its references."""
-    by_id: dict[str, Log] = {}
-    for log in logs:
+    by_id: dict[str, Outline] = {}
+    whole: dict[str, Log] = {}
+    for each in given:
+        log = outline(each)
         first = by_id.setdefault(log.id, log)
-        if first is log:
-            continue
-        same_kind = isinstance(first, GoldLog) == isinstance(log, GoldLog)
-        if first.steps != log.steps or (same_kind and _labels(first) != _labels(log)):
+        other_labels = first.voted == log.voted and first.labels_hash != log.labels_hash
+        if first.steps_hash != log.steps_hash or other_labels:
             raise ScoringError(f"The gold holds {log.id} twice, with different steps or labels.")
-        if isinstance(log, GoldLog):
+        if first is log or log.voted:
             by_id[log.id] = log
-    return [by_id[log] for log in sorted(by_id)]
-
-
-def _labels(log: Log) -> object:
-    return log.gold if isinstance(log, GoldLog) else log.references
+            if isinstance(each, Log):
+                whole[log.id] = each
+    return [by_id[log] for log in sorted(by_id)], whole

@@ -15,8 +15,9 @@ from attribution.formats import InputFile, Limits, Problem, list_files, read_gol
 from attribution.formats.problems import error, listed, warning
 from attribution.formats.runs import KnownLog, Stray, holds_bench_run, read_run
 from attribution.labels import Prediction
-from attribution.logs import Log
 from attribution.scoring import Gain, ScoreReport, ScoringError, score
+from attribution.scoring.outlines import Outline, outline
+from attribution.scoring.packing import PackedRun
 
 Item = TypeVar("Item")
 
@@ -48,7 +49,7 @@ def command(
         reader = _Reader(Limits.from_environment())
     except ValueError as failure:
         raise click.ClickException(str(failure)) from None
-    logs = reader.gold(gold, split)
+    logs = reader.gold(gold, split, with_tasks=any(map(reader.is_bench_run, predictions)))
     runs = reader.runs(predictions)
     if reader.refused:
         click.echo("Nothing was scored: a score on part of the input would be wrong.", err=True)
@@ -73,22 +74,26 @@ class _Reader:
         self._known: list[KnownLog] = []
         self.refused = False
 
-    def gold(self, path: Path, split: str | None) -> list[Log]:
-        files = self._sift(list_files([path]), str(path))
+    def is_bench_run(self, path: Path) -> bool:
+        files = [file for file in list_files([path]) if isinstance(file, InputFile)]
+        return holds_bench_run(files, self._limits)
+
+    def gold(self, path: Path, split: str | None, *, with_tasks: bool) -> list[Outline]:
+        """Only MP-Bench's results need the logs' tasks, to find their logs by."""
+        files = list(self._sift(list_files([path]), str(path)))
         if self.refused:
             return []
-        logs = self._sift(read_gold(files, limits=self._limits), str(path))
+        logs = []
+        for log in self._sift(read_gold(files, limits=self._limits), str(path)):
+            logs.append(outline(log))
+            if with_tasks and (split is None or log.split.casefold() == split.casefold()):
+                self._known.append(KnownLog(log.id, log.split, log.task, len(log.steps)))
         if repeats := len(logs) - len({log.id for log in logs}):
             report(warning(str(path), f"repeated log ids, counted once: {repeats:,}"))
-        self._known = [
-            KnownLog(log.id, log.split, log.task, len(log.steps))
-            for log in logs
-            if split is None or log.split.casefold() == split.casefold()
-        ]
         return logs
 
-    def runs(self, paths: Sequence[Path]) -> dict[str, list[Prediction]]:
-        by_path: dict[str, list[Prediction]] = {}
+    def runs(self, paths: Sequence[Path]) -> dict[str, PackedRun]:
+        by_path: dict[str, PackedRun] = {}
         for path in paths:
             by_path.update(self._sift(self._runs_at(path), str(path)))
         # Two runs in files of one name keep their folders, so that neither replaces the other.
@@ -96,12 +101,13 @@ class _Reader:
         uses = Counter(names.values())
         return {name if uses[name] == 1 else path: by_path[path] for path, name in names.items()}
 
-    def _runs_at(self, path: Path) -> Iterator[tuple[str, list[Prediction]] | Problem]:
-        files = self._sift(list_files([path]), str(path))
+    def _runs_at(self, path: Path) -> Iterator[tuple[str, PackedRun] | Problem]:
+        files = list(self._sift(list_files([path]), str(path)))
         if holds_bench_run(files, self._limits):
-            runs = {path.absolute().as_posix(): self._sift(self._bench_run(files), str(path))}
+            read = {path.absolute().as_posix(): self._sift(self._bench_run(files), str(path))}
         else:
-            runs = {file.name: self._sift(self._one_run(file), file.name) for file in files}
+            read = {file.name: self._sift(self._one_run(file), file.name) for file in files}
+        runs = {name: PackedRun(predictions) for name, predictions in read.items()}
         yield from ((name, predictions) for name, predictions in runs.items() if predictions)
         if not any(runs.values()) and not self.refused:
             yield error(str(path), "holds no predictions for these logs")
@@ -122,13 +128,12 @@ class _Reader:
             if file.named or not isinstance(item, Problem) or item.file:
                 yield item
 
-    def _sift(self, items: Iterable[Item | Problem], source: str) -> list[Item]:
+    def _sift(self, items: Iterable[Item | Problem], source: str) -> Iterator[Item]:
         """The items without the problems, of which the first few are printed."""
-        kept: list[Item] = []
         seen: Counter[str] = Counter()
         for item in items:
             if not isinstance(item, Problem):
-                kept.append(item)
+                yield item
                 continue
             self.refused = self.refused or item.severity == "error"
             seen[item.severity] += 1
@@ -137,7 +142,6 @@ class _Reader:
         for severity in ("warning", "error"):
             if (more := seen[severity] - _PROBLEMS_SHOWN) > 0:
                 report(Problem(severity=severity, file=source, cause=f"and {more:,} more"))
-        return kept
 
 
 def _cautions(scores: ScoreReport, gold: str) -> Iterator[Problem]:
