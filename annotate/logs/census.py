@@ -10,7 +10,7 @@ from annotate.logs.counting import Share
 from annotate.projects.models import Project
 
 LARGE = 2000
-"""Above this many logs and annotations together, no request totals a whole project."""
+"""Above this many logs and annotations together, pages read totals that a job has made."""
 
 
 def shares(project: Project) -> QuerySet[Share]:

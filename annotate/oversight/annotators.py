@@ -6,14 +6,18 @@ from statistics import median
 from typing import Any
 
 from django.db.models import Aggregate, Avg, Count, Exists, Max, OuterRef, Q, QuerySet, Sum
+from django.utils import timezone
 
 from annotate.labeling import slots
 from annotate.labeling.models import Annotation, Return, State, Submission
-from annotate.oversight import pasting, signs
+from annotate.oversight import dating, pasting, signs
 from annotate.oversight.sight import Who, safe_to_total, submitted_work, who
+from annotate.projects.access import Needs, require
 from annotate.projects.models import Member, Screening
 from annotate.projects.queries import member_of
 from attribution.values import Value
+
+KIND = "oversight.annotators"
 
 
 class SignCount(Value):
@@ -22,7 +26,7 @@ class SignCount(Value):
     """The others were imported or have no recorded activity, which is no sign."""
 
 
-class Annotator(Who):
+class Annotator(dating.Dating, Who):
     screened: bool
     suspended: bool
     removed: bool
@@ -49,14 +53,39 @@ class Annotator(Who):
     same_text: pasting.SameText
 
 
-def annotators_of(viewer: Member) -> list[Annotator]:
+class Everyone(dating.Dating):
+    annotators: list[Annotator]
+
+
+def annotators_of(viewer: Member) -> Everyone:
+    """Each viewer has a count of their own, since it leaves out what they could still label."""
+    require(viewer, Needs.REVIEWER)
+    found = dating.latest(
+        viewer.project,
+        KIND,
+        Everyone,
+        lambda: count(viewer),
+        viewer_id=viewer.pk,
+        sight=sight_of(viewer),
+    )
+    people = viewer.project.members.in_bulk()
+    dated = found.model_dump(exclude={"annotators"})
+    rows = [e.model_copy(update=dated | _standing(viewer, people[e.id])) for e in found.annotators]
+    return found.model_copy(update={"annotators": rows})
+
+
+def sight_of(viewer: Member) -> list[object]:
+    """What a count made for them depends on, and must not outlast."""
+    return [viewer.role, viewer.screened]
+
+
+def count(viewer: Member) -> Everyone:
     """Those who may label, or have. Admins also get the candidates who have begun a trial."""
     work = Annotation.objects.filter(member=OuterRef("pk"))
     worked = Exists(work if viewer.is_admin else work.filter(trial=False))
     screened = ~Q(screening=Screening.PENDING) & Q(removed=False)
-    return _annotators(
-        viewer, list(viewer.project.members.filter(screened | worked).order_by("pk"))
-    )
+    members = list(viewer.project.members.filter(screened | worked).order_by("pk"))
+    return Everyone(as_of=timezone.now(), annotators=_annotators(viewer, members))
 
 
 def annotator_of(viewer: Member, member_id: int) -> Annotator:
@@ -64,6 +93,7 @@ def annotator_of(viewer: Member, member_id: int) -> Annotator:
 
 
 def _annotators(viewer: Member, members: list[Member]) -> list[Annotator]:
+    as_of = timezone.now()
     submitted = submitted_work(viewer).filter(member__in=members)
     totalled = safe_to_total(viewer, submitted)
     totals = _totals(members, submitted, totalled)
@@ -72,7 +102,7 @@ def _annotators(viewer: Member, members: list[Member]) -> list[Annotator]:
     for member_id, seconds in submitted.filter(signs.TIMED).values_list("member", "active_seconds"):
         times[member_id].append(seconds)
     return [
-        _annotator(viewer, each, totals[each.pk], times[each.pk], texts[each.pk])
+        _annotator(viewer, each, totals[each.pk] | {"as_of": as_of}, times[each.pk], texts[each.pk])
         for each in members
     ]
 
@@ -119,6 +149,11 @@ def _totals(
     return totals
 
 
+def _standing(viewer: Member, member: Member) -> dict[str, Any]:
+    facts = ("screened", "suspended", "removed", "left_out", "cap")
+    return who(viewer, member).model_dump() | {name: getattr(member, name) for name in facts}
+
+
 def _annotator(
     viewer: Member, member: Member, totals: dict[str, Any], times: list[float], texts: pasting.Texts
 ) -> Annotator:
@@ -128,12 +163,7 @@ def _annotator(
     if not viewer.is_admin:
         totals["trial_seconds"] = None
     return Annotator(
-        **who(viewer, member).model_dump(),
-        screened=member.screened,
-        suspended=member.suspended,
-        removed=member.removed,
-        left_out=member.left_out,
-        cap=member.cap,
+        **_standing(viewer, member),
         active_seconds=totals.pop("seconds", 0),
         median_seconds=median(times) if times else None,
         last_active=max(filter(None, moments), default=None),

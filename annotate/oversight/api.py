@@ -48,7 +48,8 @@ class Annotators(ReviewerAPI):
     )
     def get(self, request: Request, slug: str) -> Response:
         """Each person's totals, and the signs of careless work among them."""
-        return paged(self, rows_on_page(self, annotators.annotators_of(self.member)))
+        people = annotators.annotators_of(self.member).annotators
+        return paged(self, rows_on_page(self, people))
 
 
 class OneAnnotator(ReviewerAPI):

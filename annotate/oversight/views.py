@@ -24,13 +24,14 @@ _THRESHOLDS = {"signs": signs, "pasting": pasting}
 @project_page(Needs.STAFF)
 def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
     board = dashboard_of(member.project)
-    context = {**dict(board), "chart": chart_of(board.pace)}
+    context = {**dict(board), "chart": chart_of(board.pace), "totals": board}
     return render(request, "oversight/dashboard.html", context)
 
 
 @project_page(Needs.REVIEWER)
 def annotator_list(request: HttpRequest, member: Member) -> HttpResponse:
-    context = {"annotators": annotators.annotators_of(member), **_THRESHOLDS}
+    everyone = annotators.annotators_of(member)
+    context = {"annotators": everyone.annotators, "totals": everyone, **_THRESHOLDS}
     return render(request, "oversight/annotators.html", context)
 
 

@@ -1,3 +1,5 @@
+from unittest.mock import ANY
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -38,7 +40,7 @@ def test_a_persons_work_is_totalled(study, add_logs, work, spend):
     expected |= {"active_seconds": 1240, "median_seconds": 200, "marks_per_log": 1.5}
     found = totals(study.admin, study.ann)
     assert {name: found[name] for name in expected} == expected
-    assert found in study.admin.call("GET", "annotators/").json()["results"]
+    assert found | {"as_of": ANY} in study.admin.call("GET", "annotators/").json()["results"]
     assert found["last_active"] and totals(study.admin, study.bob)["last_active"] is None
 
 
