@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from annotate.jobs import leases, outages, registry
 from annotate.jobs.leases import LEASE, Interrupted, held
+from annotate.jobs.locking import free_of
 from annotate.jobs.models import Job, JobState
 from annotate.refusals import Refusal
 from attribution.formats import clean_text
@@ -112,7 +113,8 @@ def reclaim_lapsed() -> None:
     now = timezone.now()
     lapsed = Job.objects.filter(state=JobState.RUNNING, leased_until__lt=now)
     if lapsed.exists():
-        lapsed.filter(attempts__lt=MAX_ATTEMPTS).update(state=JobState.QUEUED, wake_at=now)
+        with free_of(lapsed.filter(attempts__lt=MAX_ATTEMPTS)) as orphans:
+            orphans.update(state=JobState.QUEUED, wake_at=now)
         for job in lapsed.filter(attempts__gte=MAX_ATTEMPTS):
             _fail(job, f"Its worker stopped before it finished, {MAX_ATTEMPTS} times.")
 
@@ -133,7 +135,8 @@ def _claim(job_id: int, early: bool) -> Job | None:
             # What caused these twins is committed, so this run will see it. Folding them when
             # they are queued instead would lose a change that commits just after this job has read.
             if job.attempts == 1:  # otherwise they keep their own, full set of attempts
-                queued.filter(key=job.key, pk__gt=job.pk).delete()
+                with free_of(queued.filter(key=job.key, pk__gt=job.pk)) as twins:
+                    twins.delete()
     except IntegrityError:  # the same work is under way; this one follows it
         queued.filter(pk=job_id).update(wake_at=timezone.now())
         return None

@@ -3,6 +3,7 @@
 from django.utils import timezone
 
 from annotate.jobs import broker, queries, running
+from annotate.jobs.locking import free_of
 from annotate.jobs.models import Job, JobState
 from annotate.jobs.registry import Queue
 from annotate.jobs.services import WAKE_AGAIN_AFTER
@@ -14,8 +15,9 @@ def sweep() -> None:
     running.reclaim_lapsed()
     now = timezone.now()
     waiting = Job.objects.filter(state=JobState.QUEUED, wake_at__lte=now)
-    woken = [job.pk for job in waiting.order_by("wake_at")[:_BATCH] if broker.wake(job)]
-    waiting.filter(pk__in=woken).update(wake_at=now + WAKE_AGAIN_AFTER)
+    if woken := [job.pk for job in waiting.order_by("wake_at")[:_BATCH] if broker.wake(job)]:
+        with free_of(waiting.filter(pk__in=woken)) as announced:
+            announced.update(wake_at=now + WAKE_AGAIN_AFTER)
 
 
 def call_for_work(queue: Queue, threads: int) -> None:

@@ -15,6 +15,7 @@ from django.db import Error, close_old_connections, connection
 from django.utils import timezone
 
 from annotate.jobs import broker, housekeeping, running, sweeper
+from annotate.jobs.locking import free_of
 from annotate.jobs.models import Job, JobState
 from annotate.jobs.registry import Queue
 
@@ -81,7 +82,8 @@ def _controller(queue: Queue) -> Any:
 def _wake_everything_due() -> None:
     """Messages may have gone with the last process, so do not wait to send them again."""
     now = timezone.now()
-    Job.objects.filter(state=JobState.QUEUED, due_at__lte=now).update(wake_at=now)
+    with free_of(Job.objects.filter(state=JobState.QUEUED, due_at__lte=now)) as due:
+        due.update(wake_at=now)
 
 
 def _repeat(chore: Callable[[], None], seconds: float) -> None:

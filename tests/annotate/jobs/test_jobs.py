@@ -74,6 +74,17 @@ def test_queued_twins_run_as_one(handle):
     assert calls == [{"n": 1}, {"n": 2}]
 
 
+@pytest.mark.django_db(transaction=True)
+def test_twins_claimed_at_the_same_moment_do_not_deadlock(handle):
+    calls = handle()
+    for number in range(20):
+        twins = [enqueue("test", n=number) for _ in range(4)]
+        at_once(*(partial(running.run, job.pk) for job in twins))
+        run_jobs()
+    assert {call["n"] for call in calls} == set(range(20))
+    assert not Job.objects.filter(state__in=["queued", "running", "failed"]).exists()
+
+
 def test_a_twin_queued_during_a_run_waits_for_it_and_then_runs(handle):
     overlapped = []
 
