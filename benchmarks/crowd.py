@@ -10,7 +10,7 @@ from statistics import median, quantiles
 from benchmarks import bulk_study
 from benchmarks.crowd_jobs import Jobs, Span
 from benchmarks.rows import Choices, Row
-from benchmarks.served import Mode, Seat, Tab, enrol, installed, serving
+from benchmarks.served import Mode, Tab, database_of, enrol, installed, serving
 
 _SAVES_A_MARK = 5
 
@@ -55,13 +55,17 @@ def measure(choices: Choices) -> Iterator[Row]:
             with serving(installation) as url:
                 rounds = size.rounds if target else 1
                 jobs = Jobs(installation, url, files, logs, rounds)
-                seats = enrol(installation, size.people)
-                outcome = asyncio.run(_crowd(url, seats, size, jobs))
+                tabs = [Tab(url, seat) for seat in enrol(installation, size.people)]
+                outcome = asyncio.run(_crowd(tabs, size, jobs))
+            with database_of(installation) as database:
+                outcome.lost = sum(tab.lost(database) for tab in tabs)
         yield from _rows(work, outcome, jobs, target)
 
 
 def _rows(work: str, outcome: Outcome, jobs: Jobs, target: float | None) -> Iterator[Row]:
-    total = f"Of {len(outcome.saves):,} saves, all read back."
+    total = (
+        f"Of {len(outcome.saves):,} saves, looked up in the database once the server had stopped."
+    )
     yield Row(f"{work}, errors", len(outcome.errors), 0, "", 1, "; ".join(outcome.errors[:3]))
     yield Row(f"{work}, saves lost", outcome.lost, 0, "", 1, total)
     idle, busy = outcome.within(jobs.idle), outcome.within(jobs.both_running)
@@ -83,9 +87,8 @@ def _p95(values: list[float]) -> float:
     return quantiles(values, n=20, method="inclusive")[-1]
 
 
-async def _crowd(url: str, seats: list[Seat], size: Size, jobs: Jobs) -> Outcome:
+async def _crowd(tabs: list[Tab], size: Size, jobs: Jobs) -> Outcome:
     outcome, draw, over = Outcome(), random.Random(0), asyncio.Event()
-    tabs = [Tab(url, seat) for seat in seats]
     for tab in tabs:
         await tab.connect()
     began = time.monotonic()
@@ -100,9 +103,6 @@ async def _crowd(url: str, seats: list[Seat], size: Size, jobs: Jobs) -> Outcome
     over.set()
     await asyncio.gather(*people)
     for tab in tabs:
-        tab.close()
-        await tab.connect()
-        outcome.lost += await tab.lost()
         tab.close()
     return outcome
 

@@ -1,13 +1,11 @@
 """The admin who imports and exports while the crowd saves, and the proof that both jobs ran."""
 
-import sqlite3
 import time
 import zipfile
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-import psycopg
+from benchmarks.served import database_of
 
 Span = tuple[float, float]
 
@@ -28,19 +26,14 @@ class Jobs:
         self._zips = [_zipped(files, installation.folder / f"{n}.zip") for n in range(rounds)]
 
     def run(self, idle_seconds: float) -> None:
-        with closing(self._connect()) as database:
+        """Jobs are watched in their table, so that watching costs the web server nothing."""
+        with database_of(self._installation) as database:
             for upload in self._zips:
                 began = time.monotonic()
                 time.sleep(idle_seconds)
                 self.idle.append((began, began := time.monotonic()))
                 self._round(database, upload)
                 self.busy.append((began, time.monotonic()))
-
-    def _connect(self) -> Any:
-        """Jobs are watched in their table, so that watching costs the web server nothing."""
-        if url := self._installation.env.get("RASHOMON_DATABASE_URL"):
-            return psycopg.connect(url, autocommit=True)
-        return sqlite3.connect(self._installation.folder / "home" / "rashomon.sqlite3", timeout=20)
 
     def _round(self, database: Any, upload: Path) -> None:
         """One import, and one export after another for as long as it lasts."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from statistics import mean, median
 
 from benchmarks.rows import Choices, Row
-from benchmarks.served import Mode, Seat, Tab, enrol, installed, serving, short_logs
+from benchmarks.served import Mode, Tab, database_of, enrol, installed, serving, short_logs
 
 _WARM_UP = 50
 
@@ -18,14 +18,16 @@ def measure(choices: Choices) -> Iterator[Row]:
         with installed(choices.scratch / database, mode) as installation:
             installation.run("import", "study", short_logs(installation.folder, 1))
             with serving(installation) as url:
-                seats = enrol(installation, 2)
-                saves, floors = asyncio.run(_in_turn(url, seats, rounds))
+                tab, other = (Tab(url, seat) for seat in enrol(installation, 2))
+                saves, floors = asyncio.run(_in_turn(tab, other, rounds))
+            with database_of(installation) as stored:
+                if lost := tab.lost(stored):
+                    raise RuntimeError(f"{lost} saves were lost.")
         note = f"Medians of {rounds:,}. The ratio of the means is {mean(saves) / mean(floors):.2f}."
         yield Row(work, median(saves) * 1000, median(floors) * 1000, "ms", 1.5, note)
 
 
-async def _in_turn(url: str, seats: list[Seat], rounds: int) -> tuple[list[float], list[float]]:
-    tab, other = (Tab(url, seat) for seat in seats)
+async def _in_turn(tab: Tab, other: Tab, rounds: int) -> tuple[list[float], list[float]]:
     await tab.connect()
     await other.connect()
     await other.save(0)  # the row that the floor updates
@@ -35,8 +37,6 @@ async def _in_turn(url: str, seats: list[Seat], rounds: int) -> tuple[list[float
         edit = other.next_edit(0)
         edit["reason"] += str(number)  # SQLite would not write an unchanged row
         floors.append(await other.put(f"/bare/{other.seat.annotation}/", edit))
-    if lost := await tab.lost():
-        raise RuntimeError(f"{lost} saves were lost.")
     tab.close()
     other.close()
     return saves[_WARM_UP:], floors[_WARM_UP:]

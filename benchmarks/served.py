@@ -3,10 +3,11 @@
 import asyncio
 import json
 import os
+import sqlite3
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
@@ -15,11 +16,13 @@ from unittest import mock
 from urllib.parse import urlsplit
 
 import click
+import psycopg
 
 from tests.installation import ROOT, Installation
 
 _CSRF = "c" * 32
 _PATIENCE_SECONDS = 15  # the workspace's
+_STORED = ("failure", "reason", "ideal_action", "category", "quote", "decisive", "revision")
 
 
 class Mode(Enum):
@@ -57,6 +60,13 @@ def serving(installation: Any) -> Iterator[str]:
             for log in installation.folder.glob("*.log"):
                 error.add_note(log.read_text()[-3000:])
             raise
+
+
+def database_of(installation: Any) -> "closing[Any]":
+    """A connection that does not go through the server."""
+    if url := installation.env.get("RASHOMON_DATABASE_URL"):
+        return closing(psycopg.connect(url, autocommit=True))
+    return closing(sqlite3.connect(installation.folder / "home" / "rashomon.sqlite3", timeout=20))
 
 
 def short_logs(folder: Path, count: int) -> Path:
@@ -118,35 +128,34 @@ class Tab:
         edit = self.next_edit(step)
         seconds = await self.put(f"{self.path}marks/{step}/", edit)
         revision, writer = edit["revision"] + 1, edit.pop("writer")
-        stored = {"step": step, "revision": revision, "writers": {writer: revision}}
-        self.acknowledged[step] = edit | stored
+        self.acknowledged[step] = edit | {"revision": revision, "writers": {writer: revision}}
         return seconds
 
     async def put(self, path: str, content: object) -> float:
         """Seconds until the whole reply has come."""
+        body = json.dumps(content).encode()
+        request = f"PUT {path} HTTP/1.1\r\n{self._headers}Content-Length: {len(body)}\r\n\r\n"
         began = time.perf_counter()
-        await self._ask("PUT", path, json.dumps(content).encode())
+        self._writer.write(request.encode() + body)
+        async with asyncio.timeout(_PATIENCE_SECONDS):
+            head = (await self._reader.readuntil(b"\r\n\r\n")).decode().lower()
+            if (status := head.split()[1]) != "200":
+                raise ConnectionError(f"PUT {path} was answered with {status}")
+            await self._reader.readexactly(int(head.split("content-length:")[1].split()[0]))
         return time.perf_counter() - began
 
-    async def lost(self) -> int:
-        """Acknowledged saves that the server does not have. Each made one revision."""
-        stored = {mark["step"]: mark for mark in json.loads(await self._read_back())["marks"]}
+    def lost(self, database: Any) -> int:
+        """Acknowledged saves that the database does not have. Each made one revision."""
+        rows = database.execute(
+            f"SELECT step, CAST(writers AS text), {', '.join(_STORED)} FROM labeling_mark "
+            f"WHERE annotation_id = {self.seat.annotation:d}"
+        )
+        stored = {
+            step: dict(zip(_STORED, values, strict=True), writers=json.loads(writers))
+            for step, writers, *values in rows
+        }
         lost = 0
         for step, mark in self.acknowledged.items():
             if (found := stored.get(step, {"revision": 0})) != mark:
                 lost += max(1, mark["revision"] - found["revision"])
         return lost
-
-    async def _read_back(self) -> bytes:
-        self._headers = self._headers.replace("gzip, deflate, br", "identity")
-        return await self._ask("GET", self.path, b"")
-
-    async def _ask(self, method: str, path: str, body: bytes) -> bytes:
-        request = f"{method} {path} HTTP/1.1\r\n{self._headers}Content-Length: {len(body)}\r\n\r\n"
-        self._writer.write(request.encode() + body)
-        async with asyncio.timeout(_PATIENCE_SECONDS):
-            head = (await self._reader.readuntil(b"\r\n\r\n")).decode().lower()
-            reply = await self._reader.readexactly(int(head.split("content-length:")[1].split()[0]))
-        if (status := head.split()[1]) != "200":
-            raise ConnectionError(f"{method} {path} was answered with {status}")
-        return reply

@@ -4,7 +4,6 @@ import json
 import random
 import sys
 from dataclasses import asdict
-from datetime import timedelta
 from pathlib import Path
 
 import click
@@ -13,8 +12,6 @@ from django.http import HttpRequest, JsonResponse
 from annotate.site import cli
 from annotate.site.startup import configure, start
 from benchmarks import bulk_study
-
-_RENEWED_WITHIN = timedelta(seconds=30)
 
 
 def bare(request: HttpRequest, annotation_id: int) -> JsonResponse:
@@ -51,6 +48,7 @@ def _enrol(people: int) -> None:
     from django.test import Client
     from django.utils import timezone
 
+    from annotate.labeling import renewal
     from annotate.labeling.assignment import next_annotation
     from annotate.labeling.models import Annotation
     from annotate.projects.members import add_member
@@ -67,7 +65,7 @@ def _enrol(people: int) -> None:
         session = browser.cookies[settings.SESSION_COOKIE_NAME].value
         seats.append(Seat(session, draft.pk, draft.log.step_count, category))
     for seat in seats:  # as after some time at work, so that renewals do not all come at once
-        until = timezone.now() + settings.CLAIM_LENGTH - _RENEWED_WITHIN * draw.random()
+        until = timezone.now() + settings.CLAIM_LENGTH - renewal.interval() * draw.random()
         Annotation.objects.filter(pk=seat.annotation).update(claimed_until=until)
     click.echo(json.dumps(list(map(asdict, seats))))
 

@@ -8,16 +8,22 @@ from django.utils import timezone
 from annotate.labeling import slots
 from annotate.labeling.models import Annotation, State
 
-_RENEW_EVERY = timedelta(seconds=30)
+_RENEWALS_A_CLAIM = 30
+_SHORTEST_INTERVAL = timedelta(seconds=30)
 
 
 def needs_slot(annotation: Annotation) -> bool:
     return annotation.state == State.DRAFT and not annotation.trial
 
 
+def interval() -> timedelta:
+    """A renewal costs more than the save that it comes with, so few saves should make one."""
+    return max(settings.CLAIM_LENGTH / _RENEWALS_A_CLAIM, _SHORTEST_INTERVAL)
+
+
 def fresh_until() -> datetime:
     """A live claim that lasts this long needs no renewal yet."""
-    return timezone.now() + settings.CLAIM_LENGTH - _RENEW_EVERY
+    return timezone.now() + settings.CLAIM_LENGTH - interval()
 
 
 def stay_active(annotation: Annotation) -> None:

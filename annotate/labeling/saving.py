@@ -8,6 +8,7 @@ save starts again. So whatever else changes a mark must hold that lock and raise
 import json
 from dataclasses import dataclass
 from operator import itemgetter
+from typing import Any
 
 from django.db import connection
 
@@ -99,7 +100,7 @@ def save_mark(
 
 def _read(user: User, annotation_id: int, step: int, category: object) -> _Found:
     """It finds just what `blindness.own_annotation` does."""
-    asked = {
+    asked: dict[str, Any] = {
         "user": user.pk,
         "annotation": _comparable(annotation_id),
         "step": _comparable(step),
@@ -131,7 +132,8 @@ def _comparable(number: int) -> int:
 
 def _write(mark: Mark, state: str) -> bool:
     lock = "FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
-    values = [mark.step, json.dumps(mark.writers), *(getattr(mark, name) for name in _FIELDS)]
+    values: list[Any] = [mark.step, json.dumps(mark.writers)]
+    values += (getattr(mark, name) for name in _FIELDS)
     with connection.cursor() as cursor:
         cursor.execute(
             _WRITE.format(lock=lock), [*values, mark.annotation_id, state, mark.revision - 1]

@@ -15,6 +15,7 @@ from attribution.scoring.categories import Categories
 from attribution.scoring.cost import RunCost
 from attribution.scoring.curve import AtSize
 from attribution.scoring.gaps import Gap
+from attribution.scoring.packing import PackedRun
 from attribution.scoring.parity import Parity
 from attribution.values import Value
 
@@ -77,7 +78,7 @@ class Stored(Value):
 
 def measure_board(basis: Basis, split: str, progress: Progress) -> Stored:
     runs, logs = list(contenders(basis.project, split)), basis.logs(split)
-    gold = basis.outlines(split, lambda done: progress(0.5 * done))
+    gold = basis.answers(split, lambda done: progress(0.5 * done))
     empty = Board(
         against=basis.key,
         basis=basis.label,
@@ -90,7 +91,7 @@ def measure_board(basis: Basis, split: str, progress: Progress) -> Stored:
     predictions = {}
     for number, run in enumerate(runs):
         progress(0.5 + 0.2 * number / len(runs))
-        predictions[run.name] = list(samples.each(run, logs))
+        predictions[run.name] = PackedRun(samples.each(run, logs))
     report, behind = score(gold, predictions), Behind(logs, gold)
     entries, few_by_run = [], {}
     for run, found in zip(runs, report.runs, strict=True):

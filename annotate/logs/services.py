@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q
 
 from annotate.jobs.running import Progress
 from annotate.logs import storage
+from annotate.logs.collecting import only_new_garbage
 from annotate.logs.imports import Report, files_of
 from annotate.logs.models import Import
 from annotate.projects import members
@@ -25,6 +25,7 @@ _NO_FOLDER = (
 )
 
 
+@only_new_garbage()
 def import_logs(source: Import, progress: Progress) -> Report:
     report = Report()
     # If an earlier attempt died, what it stored is this import's work and no duplicate.
@@ -70,12 +71,13 @@ def _batches(items: Iterable[ReadLog | Problem], report: Report) -> Iterator[lis
 def _admit(
     source: Import, batch: list[tuple[ReadLog, str]], resumed: set[str], report: Report
 ) -> Iterator[tuple[Log, str]]:
-    logs = source.project.logs
-    related = logs.filter(
-        Q(name__in=[item.log.id for item, _ in batch])
-        | Q(content_hash__in=[content for _, content in batch])
-    )
-    known = KnownLogs(related.order_by("pk").values_list("name", "content_hash"))
+    logs = source.project.logs.values_list("pk", "name", "content_hash")
+    # Apart and unordered, or SQLite reads all of the project's logs for every batch.
+    related = {
+        *logs.filter(name__in=[item.log.id for item, _ in batch]),
+        *logs.filter(content_hash__in=[content for _, content in batch]),
+    }
+    known = KnownLogs((name, content) for _, name, content in sorted(related))
     for item, content in batch:
         admission = known.admit(item, content)
         for problem in admission.problems:

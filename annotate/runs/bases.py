@@ -4,19 +4,21 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from django.db.models import Count, Max, QuerySet, Sum
+from django.db.models import QuerySet
 
 from annotate.gold import selection
 from annotate.jobs.running import Progress
 from annotate.labeling.queries import left_out_labels
-from annotate.logs import storage
+from annotate.logs import census, storage
 from annotate.logs.models import Log
+from annotate.logs.queries import partial_counts
 from annotate.projects.models import Project
 from annotate.refusals import Invalid
 from annotate.releases import files
 from annotate.releases.models import Release
 from attribution import logs as values
 from attribution.about import About
+from attribution.scoring.outlines import Outline, outline
 
 LIVE, REFERENCES = "live", "references"
 _LOGS_AT_ONCE = 50
@@ -55,8 +57,12 @@ class Basis:
                 yield from storage.load(list(chunk.order_by("pk")))
 
     def outlines(self, split: str, progress: Progress) -> list[values.Log]:
-        """Its logs with nothing of their steps but the speakers, which is all that scores need."""
+        """Its logs with their labels, but nothing of their steps except the speakers."""
         return [_outline(log) for log in self.each(self.logs(split), progress)]
+
+    def answers(self, split: str, progress: Progress) -> list[Outline]:
+        """All that scores need, which is no text at all."""
+        return [outline(log) for log in self.each(self.logs(split), progress)]
 
     def left_out(self, split: str = "") -> dict[str, int]:
         """How many logs of the split are not among its `logs`, for each reason."""
@@ -81,14 +87,7 @@ class Basis:
 
     def version(self) -> object:
         """Changes whenever its answers, or the logs that it leaves out, may have."""
-        counts = self.project.logs.aggregate(
-            logs=Count("pk"),
-            last=Max("pk"),
-            **({"labels": Sum("label_version")} if self.least else {}),
-        )
-        retired = self.project.logs.filter(retired=True).order_by("pk").values_list("pk", flat=True)
-        totals = {name: int(n or 0) for name, n in counts.items()}
-        return [self.key, self.least, totals, list(retired)]
+        return [self.key, self.least, census.version(self.project, labels=bool(self.least))]
 
 
 def logs_in(project: Project, split: str = "") -> QuerySet[Log]:
@@ -113,9 +112,7 @@ def named(project: Project, key: str) -> Basis:
 
 def offered(project: Project, chosen: Basis | None = None) -> list[Basis]:
     """The best first. The live gold is among them even while it is empty, as is one `chosen`."""
-    enough = project.annotators_per_log
-    partly = logs_in(project).filter(submitted__gt=0, submitted__lt=enough)
-    fewer = sorted(set(partly.values_list("submitted", flat=True)), reverse=True)
+    fewer = partial_counts(project)
     keys = [LIVE, *(f"release:{release.name}" for release in _frozen(project)), REFERENCES]
     bases = [named(project, key) for key in (*keys, *(f"live:{n}" for n in fewer))]
     filled = [basis for basis in bases if basis.logs().exists()]

@@ -1,6 +1,7 @@
 """What keeps a save quick, and what may come between its read and its write."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
@@ -12,7 +13,7 @@ from annotate.labeling import renewal, saving, services, slots
 from annotate.labeling.blindness import own_annotation
 from annotate.labeling.models import Annotation, Mark, Submission
 from annotate.labeling.serializers import MarkSerializer
-from annotate.projects.models import Member
+from annotate.projects.models import Member, Project, ProjectState
 from annotate.refusals import Conflict, NotFound
 from tests.installation import wait_for
 
@@ -48,7 +49,7 @@ def test_a_save_takes_two_statements_and_a_renewal_three_more(draft, django_asse
     for revision in range(2):
         with django_assert_num_queries(2):
             save(draft, reason=str(revision), category="Planning Error", revision=revision)
-    age_claim(timedelta(minutes=1))
+    age_claim(timedelta(minutes=3))
     with django_assert_num_queries(5):
         save(draft, reason="later")
     assert Annotation.objects.get().claimed_until >= renewal.fresh_until()
@@ -90,6 +91,29 @@ def test_work_that_closes_during_a_save_stays_as_it_was(draft, monkeypatch, chan
     with pytest.raises(Conflict):
         save(draft, step, reason="late")
     assert Mark.objects.get().reason == "final"
+
+
+@pytest.mark.parametrize(
+    ("model", "change"),
+    [
+        (Annotation, {"claimed_until": None, "released": True}),
+        (Member, {"suspended": True, "claim_epoch": 9}),
+        (Member, {"removed": True, "claim_epoch": 9}),
+        (Project, {"state": ProjectState.ARCHIVED}),
+    ],
+)
+def test_losing_the_right_to_submit_during_a_save_loses_no_text(draft, monkeypatch, model, change):
+    before_the_write(monkeypatch, lambda: model.objects.update(**change))
+    save(draft, reason="Kept")
+    assert Mark.objects.get().reason == "Kept"
+    assert model.objects.filter(**change).count() == model.objects.count()
+
+
+def test_a_save_into_work_that_is_erased_meanwhile_is_refused(draft, monkeypatch):
+    before_the_write(monkeypatch, Annotation.objects.all().delete)
+    with pytest.raises(NotFound):
+        save(draft, reason="late")
+    assert not Mark.objects.exists()
 
 
 @pytest.mark.parametrize("earlier", [0, 1])
@@ -134,15 +158,45 @@ def test_a_save_waits_for_a_submission_under_way_and_is_then_refused(shared_stud
     assert Mark.objects.get().reason == Submission.objects.get().marks[0]["reason"] == "final"
 
 
+def test_tabs_that_race_each_other_and_submissions_lose_nothing(shared_study):
+    shared_study.add_logs("one")
+    shared_study.ann.claim()
+    draft = Annotation.objects.select_related("member__user").get()
+    first = save(draft, reason=".", ideal_action="How")
+
+    def type_into(tab):
+        mark, typed = first, 0
+        with closing(connection):
+            while typed < 15:
+                try:
+                    mark = save(draft, reason=f"{mark.reason}{tab}", revision=mark.revision)
+                    typed += 1
+                except saving.StaleSave as stale:
+                    mark = stale.current
+                except Conflict:
+                    wait_for(Annotation.objects.filter(state="revising").exists)
+
+    with ThreadPoolExecutor(3) as pool:
+        tabs = [pool.submit(type_into, tab) for tab in "abc"]
+        voted = []
+        for _ in range(10):
+            services.submit(draft)
+            voted.append((draft.submission.marks[0]["reason"], Mark.objects.get().reason))
+            services.revise(draft)
+    assert [tab.result() for tab in tabs] == [None] * 3
+    assert sorted(Mark.objects.get().reason) == sorted("." + "abc" * 15)
+    assert all(vote == working_copy for vote, working_copy in voted)
+
+
 def test_a_renewal_gives_up_a_slot_that_has_gone(draft):
-    age_claim(timedelta(minutes=1))
+    age_claim(timedelta(minutes=3))
     draft.member.project.logs.update(submitted=3)
     save(draft, reason="Kept")
     assert (Annotation.objects.get().claimed_until, Mark.objects.get().reason) == (None, "Kept")
 
 
 def test_a_renewal_does_not_bring_back_a_claim_that_was_just_taken(draft):
-    age_claim(timedelta(minutes=1))
+    age_claim(timedelta(minutes=3))
     loaded = Annotation.objects.get()
     Annotation.objects.update(claimed_until=None, released=True)
     renewal.stay_active(loaded)
