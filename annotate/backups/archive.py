@@ -143,7 +143,7 @@ class Archive:
         for name, checksum in self.manifest.checksums.items():
             try:
                 with packed.open(name) as member:
-                    sound = hashlib.file_digest(member, "sha256").hexdigest() == checksum  # type: ignore[arg-type]
+                    sound = hashlib.file_digest(member, "sha256").hexdigest() == checksum  # type: ignore[call-overload]
             except _UNREADABLE:
                 sound = False
             if not sound:
