@@ -18,7 +18,7 @@ from annotate.releases import describing
 from annotate.runs.bringing import bring
 from annotate.runs.ensembles import pool
 from annotate.site.bundle import FIXTURES
-from attribution.formats import InputFile, list_files
+from attribution.formats import InputFile
 
 _PROJECT = "Sample study"
 _ORIGIN = "The logs are invented, and the marks of A01, A02 and A03 are model-labelled samples."
@@ -57,7 +57,9 @@ def _load_runs(project: Project) -> None:
 
 
 def _fixture(name: str) -> list[InputFile]:
-    return [file for file in list_files([FIXTURES / name]) if isinstance(file, InputFile)]
+    """Under its own name, so that the study does not record where Rashomon is installed."""
+    path = FIXTURES / name
+    return [InputFile(name, lambda: path.open("rb"), path.stat().st_size)]
 
 
 def context(request: HttpRequest) -> dict[str, bool]:
