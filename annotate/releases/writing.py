@@ -10,6 +10,7 @@ from typing import IO
 
 from django.conf import settings
 
+from annotate.logs.collecting import only_new_garbage
 from annotate.refusals import Conflict, Invalid
 from attribution.about import About
 from attribution.datasets import FORMATS, DatasetFormat, MissingExtra, Written, write_zip
@@ -57,7 +58,9 @@ def output(format: DatasetFormat, gold: Iterable[GoldLog], about: About) -> Iter
     # Under the home folder, since the system's own scratch space is often memory.
     with tempfile.TemporaryDirectory(prefix="writing-", dir=settings.HOME) as folder:
         path = Path(folder) / f"gold{format.suffix}"
-        yield Output(path, format.write(gold, about, path))
+        with only_new_garbage():
+            written = format.write(gold, about, path)
+        yield Output(path, written)
 
 
 def require_content(format: str, written: Written) -> None:
