@@ -13,7 +13,9 @@ x-rashomon: &rashomon
     - files:/data
     - database-secret:/secrets/database:ro
     - broker-secret:/secrets/broker:ro
+  # These win over .env, where another home would put the files outside their volume.
   environment:
+    RASHOMON_HOME: /data
     RASHOMON_DATABASE_URL: postgresql://rashomon@database:5432/rashomon
     RASHOMON_DATABASE_PASSWORD_FILE: /secrets/database/password
     RASHOMON_REDIS_URL: redis://broker:6379/0
@@ -94,12 +96,15 @@ services:
   database:
     <<: *service
     image: postgres:17
+    # Each thread holds a connection, and a model worker two for each call under way.
+    command: postgres -c max_connections=300
     shm_size: 256m
     environment:
       POSTGRES_USER: rashomon
       POSTGRES_PASSWORD_FILE: /secrets/database/password
-      # Or connections from inside the container would need no password.
-      POSTGRES_INITDB_ARGS: --auth=scram-sha-256
+      # Without --auth, connections from inside the container would need no password. The image's
+      # own locale may sort differently after an update, which would spoil the indexes.
+      POSTGRES_INITDB_ARGS: --auth=scram-sha-256 --encoding=UTF8 --locale=C.UTF-8
     volumes:
       - database:/var/lib/postgresql/data
       - database-secret:/secrets/database:ro

@@ -37,17 +37,14 @@ def masked(text: str, path: str = "") -> str:
 
 
 def _hidden(match: re.Match[str]) -> str:
-    return (
-        match.string[match.start() : match.start(1)]
-        + MASK
-        + match[0][match.end(1) - match.start() :]
-    )
+    start, end = (place - match.start() for place in match.span(1))
+    return match[0][:start] + MASK + match[0][end:]
 
 
 def _own_secrets() -> Iterator[str]:
-    yield from (
-        value.strip() for name, value in os.environ.items() if _SECRET_VARIABLE.search(name)
-    )
+    for name, value in os.environ.items():
+        if _SECRET_VARIABLE.search(name):
+            yield from [value.strip(), *value.strip().split(":", 1)]  # a bucket's is ID:SECRET
     if settings.configured:
         yield settings.SECRET_KEY
         yield settings.EMAIL_HOST_PASSWORD

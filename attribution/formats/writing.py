@@ -15,7 +15,7 @@ _LINE_BREAKS = {each.encode(): b"\\u%04x" % ord(each) for each in "\x85\u2028\u2
 def dump_line(value: Log | GoldLog | Prediction) -> bytes:
     """One line of UTF-8 JSON, with the format version and every field."""
     fields = value.__pydantic_serializer__.to_json(value)  # model_dump_json, without decoding it
-    return _line(b'{"version":%d,%b' % (FORMAT_VERSION, memoryview(fields)[1:]))
+    return _line(b"".join((b'{"version":%d,' % FORMAT_VERSION, memoryview(fields)[1:])))
 
 
 def json_line(fields: dict[str, Any]) -> bytes:

@@ -8,7 +8,7 @@ from attribution.methods.blinding import Case
 from attribution.methods.excerpts import texts_of
 
 _GAP = re.compile(r"\[…\]|\[\.\.\.\]|\.\.\.")
-_QUOTATION_MARKS = str.maketrans("‘’“”", "\'\'\"\"")
+_QUOTATION_MARKS = str.maketrans("‘’“”", "''\"\"")
 _SHORTEST = 4
 """A few letters are in any step, so they show nothing."""
 
