@@ -23,7 +23,7 @@ class Expected:
     setbacks: frozenset = frozenset()
     failed_jobs: tuple = ()
     repeated_calls: int = 0
-    stray_files: bool = False
+    stray_files: bool = False  # an attempt that lost its job may not even delete what it stored
 
 
 def audit(crowd, **expected):
@@ -136,6 +136,8 @@ def _files(crowd, site, expected):
     left = [*folder.glob("exports/**/*"), *folder.glob("releases/**/*")]
     left = [path for path in left if path.is_file() and path not in named]
     if expected.stray_files:
+        for path in left:  # or the next test on this installation would be blamed for them
+            path.unlink()
         return
     yield from (f"left behind: {path.name}" for path in [*left, *site.home.glob("writing-*")])
 

@@ -96,7 +96,7 @@ def publishing(site, study):
         "AND release_id = (SELECT max(id) FROM releases_release) RETURNING path"
     )
     (site.home / "files" / path).unlink()
-    study.post("releases/v1/files/")
+    study.call("POST", "releases/v1/files/")
     site.catch_up()
     assert study.call("GET", "releases/v1/files/parquet/").content
 

@@ -65,6 +65,7 @@ def test_every_row_and_file_comes_back_and_no_model_is_called_unasked(keeper):
     assert User.objects.create(username="new").pk == gone + 1
     assert keeper.path.stat().st_mode & 0o777 == 0o600
     assert len(keeper.warnings) == 1
+    Job.objects.filter(kind="tracing.drop_spans", state="queued").delete()  # it queues itself again
     run_jobs()
     assert not unfinished.replies.exists()
     assert Job.objects.filter(kind="releases.export", state="done").count() == 2
