@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from urllib.parse import urlsplit
 
-import django
 import psycopg
 
+from annotate.site.startup import configure
 from benchmarks.rows import Choices, Row
 
 
@@ -26,9 +26,8 @@ def measure(choices: Choices) -> Iterator[Row]:
     os.environ.update(
         RASHOMON_HOME=str(choices.scratch),
         RASHOMON_DATABASE_URL=urlsplit(address)._replace(path=f"/{small}").geturl(),
-        DJANGO_SETTINGS_MODULE="annotate.site.settings",
     )
-    django.setup()
+    configure()
     from django.core.management import call_command
     from django.db import connection
 
