@@ -4,14 +4,13 @@ In a small project each submission renews the unfiltered one. The others wait fo
 """
 
 import hashlib
-from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
 
 from annotate.agreement.models import Snapshot
-from annotate.jobs.models import Job, JobState
-from annotate.jobs.pacing import rest_left
+from annotate.jobs.models import Job
+from annotate.jobs.pacing import just_failed, rest_left
 from annotate.jobs.services import enqueue
 from annotate.logs import census
 from annotate.projects.models import Project
@@ -19,7 +18,6 @@ from attribution.agreement import Filters
 
 MOST_FILTERED = 20
 RENEWAL_DELAY_SECONDS = 2
-_PAUSE_AFTER_FAILURE = timedelta(minutes=1)
 
 
 def stored(project: Project, filters: Filters) -> Snapshot | None:
@@ -53,9 +51,7 @@ def follow_votes(project: Project) -> None:
 
 def needs_job(snapshot: Snapshot) -> bool:
     job = snapshot.job
-    if job and job.state == JobState.FAILED and job.finished_at:
-        return timezone.now() - job.finished_at > _PAUSE_AFTER_FAILURE
-    return job is None or job.finished
+    return job is None or (job.finished and not just_failed(job))
 
 
 def _start(project: Project, key: str, delay: float) -> Job:

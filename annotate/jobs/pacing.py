@@ -1,13 +1,21 @@
 """Work that reads a whole project rests between runs, so that it never takes a worker over."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from annotate.jobs.models import Job
+from annotate.jobs.models import Job, JobState
 
 _REST_A_SECOND = 3
 _BRIEF_SECONDS = 1
+_PAUSE_AFTER_FAILURE = timedelta(minutes=1)
+
+
+def just_failed(job: Job) -> bool:
+    """Its reader sees the failure for a while, instead of starting it again with every look."""
+    if job.state != JobState.FAILED or job.finished_at is None:
+        return False
+    return timezone.now() - job.finished_at <= _PAUSE_AFTER_FAILURE
 
 
 def rest_left(last: Job | None, began: datetime | None) -> float:

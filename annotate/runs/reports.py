@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,7 +16,7 @@ from pydantic import BaseModel
 import annotate
 import attribution
 from annotate.jobs.models import Job, JobState
-from annotate.jobs.pacing import rest_left
+from annotate.jobs.pacing import just_failed, rest_left
 from annotate.jobs.running import Progress
 from annotate.jobs.services import enqueue
 from annotate.projects.models import Project
@@ -27,7 +27,6 @@ from annotate.runs.queries import require_contender
 
 Maker = TypeVar("Maker", bound=Callable[..., BaseModel])
 
-_PAUSE_AFTER_FAILURE = timedelta(minutes=1)
 _makers: dict[str, Callable[..., BaseModel]] = {}
 
 
@@ -106,9 +105,7 @@ def _needs_job(report: Report, wanted: str) -> bool:
     job = report.job
     if report.made_from == wanted or (job and not job.finished):
         return False
-    if job and job.state == JobState.FAILED and job.finished_at and report.wanted == wanted:
-        return timezone.now() - job.finished_at > _PAUSE_AFTER_FAILURE
-    return True
+    return not (job and report.wanted == wanted and just_failed(job))
 
 
 @cache
