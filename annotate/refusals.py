@@ -39,6 +39,13 @@ class Conflict(Refusal):
     code = "conflict"
 
 
+class Counting(Conflict):
+    code = "counting"
+
+    def __init__(self) -> None:
+        super().__init__("These numbers are being counted. Ask again in a moment.", stale=True)
+
+
 class TooLarge(Refusal):
     status = 413
     code = "too_large"

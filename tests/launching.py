@@ -1,7 +1,7 @@
 """Scripted models on the platform."""
 
 from annotate.launching.catalogue import offered
-from annotate.site import environment
+from annotate.site import offers
 from tests.scripted_model import Say
 
 _PLAIN = {"string": "Agent0", "integer": 2, "number": 0.5, "boolean": True, "null": None}
@@ -24,7 +24,7 @@ def offer(settings, server, *names, context=128_000, rpm=None):
     """Offer models, such as openai:scripted, that a ScriptedModel serves."""
     options = f"url={server.url} context={context}" + (f" rpm={rpm}" if rpm else "")
     names = names or ("openai:scripted",)
-    settings.MODELS = environment.models(" ".join(f"{name} {options}" for name in names))
+    settings.MODELS = offers.models(" ".join(f"{name} {options}" for name in names))
 
 
 def launch(study, **asked):

@@ -12,6 +12,7 @@ from annotate.agreement.pictures.catalogue import NAMES
 from annotate.labeling.serializers import ErrorSerializer
 from annotate.projects.access import StaffAPI
 from annotate.projects.paging import PAGE
+from annotate.refusals import Counting
 from attribution.agreement import Filters
 
 _FILTERS = [
@@ -31,11 +32,12 @@ class ProjectAgreement(StaffAPI):
     def get(self, request: Request, slug: str) -> Response:
         """The latest snapshot of the project's agreement, under pseudonyms.
 
-        202 while new filters are first counted: ask again.
+        202 while it is first counted, as it is for new filters: ask again.
         """
         try:
             agreement = queries.agreement_of(self.member, filters_in(request.query_params))
-        except queries.Counting as wait:
+            agreement.require_counted()
+        except Counting as wait:
             return Response({"detail": wait.message, "code": wait.code, **wait.facts}, status=202)
         return Response(agreement.model_dump(mode="json"))
 

@@ -26,8 +26,7 @@ def download(member: Member, filters: Filters, picture: str, kind: str) -> HttpR
     if not table and (picture not in catalogue.NAMES or kind not in TYPES):
         raise NotFound(f"The pictures are {', '.join(catalogue.NAMES)}, each as .svg or .csv.")
     report = queries.agreement_of(member, filters)
-    if report.as_of is None and report.stale:
-        raise queries.Counting
+    report.require_counted()
     if report.withheld and picture in catalogue.OF_MARKS:
         raise Withheld
     content = _table(report) if table else _picture(report, picture, kind)

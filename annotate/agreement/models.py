@@ -26,6 +26,7 @@ class Snapshot(models.Model):
 
     report = models.JSONField(null=True, help_text="Null until it is first made.")
     log_ids = models.JSONField(default=dict, help_text="The logs that it rests on, packed.")
+    left_out_annotators = models.JSONField(default=dict)
     label_versions = models.PositiveBigIntegerField(
         default=0, help_text="Their sum, over all logs."
     )

@@ -13,23 +13,15 @@ from annotate.agreement.pictures.catalogue import charts_of_marks, charts_of_vot
 from annotate.agreement.pictures.chart import Chart
 from annotate.gold.selection import RETIRED
 from annotate.jobs.models import JobState
-from annotate.labeling.queries import left_out_labels
 from annotate.logs import census
 from annotate.logs.queries import splits_of
 from annotate.projects.models import Member, Project
-from annotate.refusals import Conflict
+from annotate.refusals import Conflict, Counting
 from attribution.agreement import AgreementReport, Filters, measure_gold
 from attribution.agreement.blame import Blame
 from attribution.agreement.categories import CategoryUse
 from attribution.agreement.project import TOO_FEW
 from attribution.agreement.report import Totals
-
-
-class Counting(Conflict):
-    code = "counting"
-
-    def __init__(self) -> None:
-        super().__init__("These numbers are being counted. Ask again in a moment.", stale=True)
 
 
 class DatedAgreement(Totals):
@@ -42,6 +34,12 @@ class DatedAgreement(Totals):
     as_of: datetime | None
     stale: bool = Field(description="Whether there are submissions that it does not count yet.")
     error: str | None = Field(description="Why the last try to count them failed.")
+
+    def require_counted(self) -> None:
+        """Until the first count, its zeros stand in for numbers that are not known."""
+        if self.stale and self.as_of is None:
+            failed = Conflict(f"Counting failed. {self.error}", code="failed")
+            raise failed if self.error else Counting()
 
     def charts(self) -> list[Chart]:
         if self.categories is None or self.agents is None or self.positions is None:
@@ -81,7 +79,7 @@ def agreement_of(member: Member, filters: Filters) -> DatedAgreement:
         | {
             "filters": filters,
             "left_out": {why: logs for why, logs in left_out.items() if logs},
-            "left_out_annotators": left_out_labels(project),
+            "left_out_annotators": dict(sorted(snapshot.left_out_annotators.items())),
             "as_of": snapshot.made_at,
             "stale": stale,
             "error": error,

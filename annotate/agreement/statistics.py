@@ -8,6 +8,7 @@ from django.utils import timezone
 from annotate.agreement import log_sets, tallies
 from annotate.agreement.models import Snapshot
 from annotate.gold.selection import RETIRED
+from annotate.labeling.queries import left_out_labels
 from annotate.projects.models import Project
 from attribution.agreement import AgreementReport, Filters
 from attribution.agreement.filters import CountedLog, MarkedLog
@@ -34,6 +35,8 @@ def take_snapshot(project: Project, key: str) -> None:
     stored.update(
         report=report.model_dump(mode="json", exclude={"how_to_read"}),
         log_ids=log_sets.pack(log_ids),
+        # Read last: a change meanwhile then leaves the snapshot stale, and so is counted again.
+        left_out_annotators=left_out_labels(project),
         label_versions=label_versions,
         made_at=made_at,
     )

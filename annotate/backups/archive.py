@@ -17,6 +17,7 @@ from typing import IO, Literal
 import orjson
 from pydantic import BaseModel
 
+from annotate.durable import sync
 from annotate.refusals import Refusal
 
 VERSION = 1
@@ -48,6 +49,8 @@ class Manifest(BaseModel):
     migrations: list[tuple[str, str]]
     tables: dict[str, Table]
     checksums: dict[str, str]
+    lacking: list[str] = []
+    """Stored files that were missing or damaged when it was made."""
 
     @property
     def files(self) -> dict[str, str]:
@@ -114,14 +117,6 @@ def creating(path: Path) -> Iterator[Writer]:
         sync(path.parent)
     finally:
         draft.unlink(missing_ok=True)
-
-
-def sync(path: Path) -> None:
-    handle = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(handle)
-    finally:
-        os.close(handle)
 
 
 def _require_free(path: Path) -> None:

@@ -1,7 +1,6 @@
 """Putting a backup's files in place, so that they can be taken away again."""
 
 import os
-import shutil
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -9,13 +8,15 @@ from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
 
+from annotate import durable
 from annotate.backups import archive, files
 from annotate.backups.archive import FILES, Archive
 from annotate.backups.rows import Warn
+from annotate.logs import filing
 from annotate.refusals import Refusal
 
 
-def files_to_place(backup: Archive) -> list[str]:
+def files_to_place(backup: Archive, *, take_over: bool) -> list[str]:
     """Some may be there: a move to PostgreSQL can keep its files, and a restore can be killed."""
     wanted = backup.manifest.files
     for name in files.stored():
@@ -23,6 +24,12 @@ def files_to_place(backup: Archive) -> list[str]:
             raise Refusal(
                 f"This installation is not empty: its stored file {name!r} is not one of the "
                 "backup's. Move its files away, or restore into another folder or bucket."
+            )
+        if filing.remote() and not take_over:
+            raise Refusal(
+                "The bucket holds the backup's files already, so another installation may be using "
+                "it, and each would delete the other's files. Restore into another bucket or "
+                "folder. If nothing else will use this one again, add --take-over-files."
             )
         if default_storage.size(name) == backup.size_of(FILES + name):
             del wanted[name]
@@ -46,6 +53,7 @@ def place_files(backup: Archive, names: list[str], undo: ExitStack) -> None:
         if saved != name:
             undo.callback(default_storage.delete, saved)
             raise Refusal(f"The file {name} could not be stored under its name.")
+        filing.sync(name)
 
 
 def place_secret_key(backup: Archive, undo: ExitStack, warn: Warn) -> None:
@@ -78,12 +86,5 @@ def place_replies(backup: Archive, path: Path, undo: ExitStack, warn: Warn) -> N
 
 
 def _write(backup: Archive, name: str, path: Path) -> None:
-    draft = path.with_name(f"{path.name}.restoring")
-    try:
-        draft.touch(mode=0o600)
-        with backup.open(name) as member, draft.open("wb") as stream:
-            shutil.copyfileobj(member, stream)
-        archive.sync(draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with backup.open(name) as member:
+        durable.replace(path, member)

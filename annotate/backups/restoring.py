@@ -16,12 +16,12 @@ from annotate.backups.schema import Migration
 from annotate.refusals import Refusal
 
 
-def restore(backup: Archive, *, replies: Path, warn: Warn) -> None:
+def restore(backup: Archive, *, replies: Path, warn: Warn, take_over: bool = False) -> None:
     """Hold the migration lock. The database comes last, so that no row lacks its file."""
     loader = MigrationLoader(None)
     state, tables = _contents(backup, loader)
     staging.require_empty()
-    names = placing.files_to_place(backup)
+    names = placing.files_to_place(backup, take_over=take_over)
     built = False
     with ExitStack() as undo:
         try:
@@ -40,6 +40,8 @@ def restore(backup: Archive, *, replies: Path, warn: Warn) -> None:
                 undo.pop_all()
             raise
         undo.pop_all()
+    for name in backup.manifest.lacking:
+        warn(f"The stored file {name} was missing or damaged when the backup was made.")
 
 
 def _may_have_committed() -> bool:

@@ -24,7 +24,7 @@ def back_up(path: Path, *, replies: Path, warn: Warn) -> Manifest:
         raise Refusal(f"{path} is among the files that it would hold. Name another folder.")
     try:
         with archive.creating(path) as writer:
-            with _snapshot_with_its_files(writer, warn) as database:
+            with _snapshot_with_its_files(writer, warn) as (database, lacking):
                 made_at, ours = timezone.now(), schema.tables(database)
                 tables = {name: _add_table(database, name, writer) for name in ours}
                 migrations = sorted(schema.applied(database))
@@ -39,6 +39,7 @@ def back_up(path: Path, *, replies: Path, warn: Warn) -> Manifest:
                 migrations=migrations,
                 tables=tables,
                 checksums=writer.checksums,
+                lacking=lacking,
             )
             writer.finish(manifest)
     except OSError as error:
@@ -48,8 +49,10 @@ def back_up(path: Path, *, replies: Path, warn: Warn) -> Manifest:
 
 
 @contextmanager
-def _snapshot_with_its_files(writer: Writer, warn: Warn) -> Iterator[BaseDatabaseWrapper]:
-    """A snapshot of which the archive has every file that was there when it was taken.
+def _snapshot_with_its_files(
+    writer: Writer, warn: Warn
+) -> Iterator[tuple[BaseDatabaseWrapper, list[str]]]:
+    """A snapshot, and the files that it names but the archive lacks.
 
     Files have no transactions. If one that a row names is not there, it may have gone since, so
     a new snapshot is taken: either the row has gone too, or the installation does lack the file.
@@ -65,10 +68,11 @@ def _snapshot_with_its_files(writer: Writer, warn: Warn) -> Iterator[BaseDatabas
             lacked, lacking = lacking, {file for file in named if not files.is_copied(file, writer)}
             if lacking <= lacked:
                 _add_the_rest(listed, {file.name for file in named}, writer, warn)
-                for file in sorted(file for file in lacking if file.lasting):
-                    state = "damaged" if FILES + file.name in writer.checksums else "missing"
-                    warn(f"The stored file {file.name} is {state}, here and so in the backup.")
-                yield database
+                lost = sorted(file.name for file in lacking if file.lasting)
+                for name in lost:
+                    state = "damaged" if FILES + name in writer.checksums else "missing"
+                    warn(f"The stored file {name} is {state}, here and so in the backup.")
+                yield database, lost
                 return
     raise Refusal("Files kept being deleted while they were copied. Try again in a while.")
 

@@ -10,6 +10,7 @@ from annotate.labeling.serializers import ErrorSerializer
 from annotate.logs.queries import log_of
 from annotate.projects.access import StaffAPI
 from annotate.projects.paging import PAGE, rows_on_page
+from annotate.refusals import Counting
 from annotate.runs import reports
 from annotate.runs.bases import Basis
 from annotate.runs.models import Run
@@ -75,7 +76,7 @@ class _OfARun(StaffAPI):
         return counted or counting.Counted.model_validate_json(dated.fresh()), dated
 
     def handle_exception(self, exc: Exception) -> Response:
-        if isinstance(exc, reports.Counting):
+        if isinstance(exc, Counting):
             return Response({"detail": exc.message, "code": exc.code}, status=202)
         return super().handle_exception(exc)
 

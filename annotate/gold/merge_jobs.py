@@ -8,7 +8,7 @@ import time
 from dataclasses import dataclass
 
 from django.db.models import F, QuerySet
-from django.utils import timezone
+from django.db.models.functions import Now
 
 from annotate.gold import merges
 from annotate.gold.models import MergeRun
@@ -100,4 +100,4 @@ def _plan(project_id: int, model: Model) -> list[tuple[int, int]]:
 
 
 def _running() -> QuerySet[Job]:
-    return Job.objects.filter(state=JobState.RUNNING, leased_until__gt=timezone.now())
+    return Job.objects.filter(state=JobState.RUNNING, leased_until__gt=Now())

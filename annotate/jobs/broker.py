@@ -55,10 +55,7 @@ def wake(job: Job) -> bool:
     global _down_until
     if time.monotonic() < _down_until:
         return False
-    try:
-        queue = registry.kind(job.kind).queue
-    except KeyError:  # another version's; a worker fails it for all to see
-        queue = registry.Queue.QUICK
+    queue = registry.kind(job.kind).queue
     try:
         _publisher().send_task(_TASK, [job.pk], queue=queue.value, retry=False)
     except Exception as error:

@@ -1,4 +1,4 @@
-"""Which of a team's processes are alive, and whether they share a secret key."""
+"""Which of a team's processes are alive, and whether they share a secret key and a bucket."""
 
 import logging
 import socket
@@ -9,7 +9,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
+from django.conf import settings
 from django.db import Error, close_old_connections, connection
 from django.db.models import QuerySet
 from django.db.models.functions import Now
@@ -37,6 +39,7 @@ def beating(duties: Sequence[str] = (), file: Path | None = None) -> Iterator[No
         host=socket.gethostname(),
         duties=[],
         key_print=salted_hmac("heartbeat", "", algorithm="sha256").hexdigest(),
+        bucket=_bucket(),
         started_at=Now(),
         seen_at=Now(),
     )
@@ -64,7 +67,7 @@ def beating(duties: Sequence[str] = (), file: Path | None = None) -> Iterator[No
     thread = threading.Thread(target=keep_beating, name="heartbeat", daemon=True)
     thread.start()
     try:
-        _require_same_key(own)
+        _require_same_settings(own)
         own.duties = list(duties)
         admitted.set()
         beat()
@@ -78,19 +81,42 @@ def _live() -> QuerySet[Heartbeat]:
     return Heartbeat.objects.filter(seen_at__gt=Now() - SILENT_AFTER)
 
 
-def _require_same_key(own: Heartbeat) -> None:
-    """Only a process that beats again counts, so a key can be changed by stopping them all."""
-    others = _live().filter(started_at__lte=own.started_at).exclude(key_print=own.key_print)
-    first_seen = dict(others.values_list("pk", "seen_at"))
+def a_running_host() -> str | None:
+    """It is asked before migrations, so it reads only the columns that every version has."""
+    if Heartbeat._meta.db_table not in connection.introspection.table_names():
+        return None
+    return _host_that_beats_again(_live())
+
+
+def _host_that_beats_again(among: QuerySet[Heartbeat]) -> str | None:
+    """A process that was killed a moment ago still has its row."""
+    first_seen = dict(among.values_list("pk", "seen_at"))
     deadline = time.monotonic() + 3 * _BEAT_SECONDS
     while first_seen and time.monotonic() < deadline:
         time.sleep(_BEAT_SECONDS / 10)
-        for other in others.all():
-            if other.seen_at != first_seen.get(other.pk):
-                raise Refusal(
-                    f"Rashomon is running on {other.host} with this database and another secret "
-                    "key, so each would reject the other's sessions and links. Set "
-                    "RASHOMON_SECRET_KEY to the key used there, which is in the file secret_key "
-                    "in its RASHOMON_HOME unless it was set. To change the key, first stop every "
-                    "server, worker and scheduler."
-                )
+        for number, seen_at, host in among.values_list("pk", "seen_at", "host"):
+            if seen_at != first_seen.get(number):
+                return host
+    return None
+
+
+def _bucket() -> str:
+    """Without its host, which machines may know by different names."""
+    options: dict[str, Any] = settings.STORAGES["default"].get("OPTIONS", {})
+    return "/".join(filter(None, map(options.get, ("bucket_name", "location"))))
+
+
+def _require_same_settings(own: Heartbeat) -> None:
+    earlier = _live().filter(started_at__lte=own.started_at)
+    if (host := _host_that_beats_again(earlier.exclude(key_print=own.key_print))) is not None:
+        raise Refusal(
+            f"Rashomon is running on {host} with this database and another secret key, so each "
+            "would reject the other's sessions and links. Set RASHOMON_SECRET_KEY to the key used "
+            "there, which is in the file secret_key in its RASHOMON_HOME unless it was set. To "
+            "change the key, first stop every server, worker and scheduler."
+        )
+    if (host := _host_that_beats_again(earlier.exclude(bucket=own.bucket))) is not None:
+        raise Refusal(
+            f"Rashomon is running on {host} with this database and keeps its files elsewhere, so "
+            "neither could read the other's. Set RASHOMON_S3_URL as it is set there."
+        )

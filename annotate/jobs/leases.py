@@ -9,7 +9,7 @@ from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, Error, connection, connections
 from django.db.models import QuerySet
-from django.utils import timezone
+from django.db.models.functions import Now
 
 from annotate.jobs.models import Job, JobState
 
@@ -25,7 +25,7 @@ class Interrupted(Exception):
 
 
 def held(job: Job) -> QuerySet[Job]:
-    return Job.objects.filter(pk=job.pk, state=JobState.RUNNING, attempts=job.attempts)
+    return Job.objects.filter(pk=job.pk, state=JobState.RUNNING, claims=job.claims)
 
 
 @contextmanager
@@ -37,8 +37,7 @@ def kept(job: Job) -> Iterator[threading.Event]:
     def beat() -> None:
         while not ended.wait(_HEARTBEAT_SECONDS):
             try:
-                lease = timezone.now() + LEASE
-                if not held(job).update(leased_until=lease, progress=job.progress):
+                if not held(job).update(leased_until=Now() + LEASE, progress=job.progress):
                     lost.set()
             except Error:  # it costs one beat, not the job
                 connection.close()
@@ -64,7 +63,7 @@ def require_held() -> None:
         with connection.wrap_database_errors:
             found = connection.connection.execute(
                 f"SELECT 1 FROM {Job._meta.db_table} WHERE id = {job.pk:d} "
-                f"AND state = '{JobState.RUNNING}' AND attempts = {job.attempts:d}"
+                f"AND state = '{JobState.RUNNING}' AND claims = {job.claims:d}"
             ).fetchall()
         if not found:
             raise Interrupted

@@ -18,10 +18,13 @@ class Job(models.Model):
     key = models.CharField(max_length=64, help_text="The same for jobs that do the same work.")
     state = models.CharField(max_length=10, choices=JobState, default=JobState.QUEUED)
     attempts = models.PositiveSmallIntegerField(default=0)
+    claims = models.PositiveIntegerField(
+        default=0, db_default=0, help_text="Tells runs apart. Unlike attempts, it never falls."
+    )
     created_at = models.DateTimeField(default=timezone.now)
     due_at = models.DateTimeField(default=timezone.now)
     wake_at = models.DateTimeField(help_text="When the sweeper next tells the broker about it.")
-    leased_until = models.DateTimeField(null=True)
+    leased_until = models.DateTimeField(null=True, help_text="By the database's clock.")
     finished_at = models.DateTimeField(null=True)
     progress = models.FloatField(default=0)
     result = models.JSONField(null=True)
@@ -47,5 +50,6 @@ class Heartbeat(models.Model):
     host = models.TextField()
     duties = models.JSONField(help_text="Its queues, and whether it schedules.")
     key_print = models.CharField(max_length=64, help_text="Tells secret keys apart.")
+    bucket = models.TextField(blank=True, help_text="Its name and folder, if files are in one.")
     started_at = models.DateTimeField()
     seen_at = models.DateTimeField()

@@ -9,6 +9,7 @@ from functools import partial
 
 from django.db import Error, IntegrityError, connection, transaction
 from django.db.models import F, Q
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from annotate.jobs import leases, outages, registry
@@ -111,7 +112,7 @@ def abandon() -> None:
 def reclaim_lapsed() -> None:
     """Take jobs back from workers that died."""
     now = timezone.now()
-    lapsed = Job.objects.filter(state=JobState.RUNNING, leased_until__lt=now)
+    lapsed = Job.objects.filter(state=JobState.RUNNING, leased_until__lt=Now())
     if lapsed.exists():
         with free_of(lapsed.filter(attempts__lt=MAX_ATTEMPTS)) as orphans:
             orphans.update(state=JobState.QUEUED, wake_at=now)
@@ -128,7 +129,8 @@ def _claim(job_id: int, early: bool) -> Job | None:
             if not ready.filter(pk=job_id).update(
                 state=JobState.RUNNING,
                 attempts=F("attempts") + 1,
-                leased_until=timezone.now() + LEASE,
+                claims=F("claims") + 1,
+                leased_until=Now() + LEASE,
             ):
                 return None
             job = Job.objects.get(pk=job_id)

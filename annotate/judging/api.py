@@ -13,9 +13,9 @@ from annotate.launching.models import LARGEST_BUDGET
 from annotate.projects.access import StaffAPI
 from annotate.projects.paging import PAGE, paged, rows_on_page
 from annotate.projects.serializers import Input
+from annotate.refusals import Counting
 from annotate.runs.models import Run
 from annotate.runs.queries import run_of, scored_run
-from annotate.runs.reports import Counting
 from attribution.values import Value
 
 

@@ -9,7 +9,7 @@ from annotate.labeling.serializers import ErrorSerializer
 from annotate.leaderboard import columns, downloads, queries
 from annotate.leaderboard.choices import choose
 from annotate.projects.access import StaffAPI
-from annotate.runs.reports import Counting
+from annotate.refusals import Counting
 
 _BOARD = [
     OpenApiParameter(

@@ -11,6 +11,7 @@ from annotate.leaderboard.boards import Board, BoardRun, Stored, measure_board
 from annotate.leaderboard.choices import AbsentRun, Choice
 from annotate.projects.access import Needs, require
 from annotate.projects.models import Member
+from annotate.refusals import Counting
 from annotate.runs import reports
 from annotate.runs.queries import contenders
 from annotate.runs.withholding import gives_away
@@ -59,7 +60,7 @@ def fresh_for(member: Member, choice: Choice) -> Leaderboard:
     dated.fresh()
     if board := seen_by(member, choice, dated):
         return board
-    raise reports.Counting
+    raise Counting
 
 
 def counted_now(choice: Choice) -> Leaderboard:

@@ -7,12 +7,14 @@ import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 from typing import IO, BinaryIO, Literal, TypeVar, cast, get_args
 
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import connection
 
+from annotate import durable
 from annotate.jobs.leases import require_held
 from annotate.jobs.running import TryLater
 from annotate.jobs.services import enqueue
@@ -47,14 +49,25 @@ def new_name(project: Project, area: Area) -> str:
     return f"{_folder(project, area)}/{uuid.uuid4().hex}"
 
 
-def put(name: str, stream: IO[bytes]) -> str:
+def put(name: str, stream: IO[bytes], *, synced: bool = True) -> str:
     """The name under which it is stored. If that fails, no part of it stays."""
     try:
-        return default_storage.save(name, File(stream))
+        name = default_storage.save(name, File(stream))
+        if synced:
+            sync(name)
+        return name
     except OSError:  # a bucket shows no object until it is whole
         with suppress(OSError, StorageFault):
             default_storage.delete(name)
         raise
+
+
+def sync(name: str) -> None:
+    """The file, and each folder that may have been made for it."""
+    if not remote():
+        path = Path(default_storage.path(name))
+        for each in (path, *path.parents[: name.count("/") + 2]):
+            durable.sync(each)
 
 
 def read(name: str) -> BinaryIO:
@@ -71,7 +84,7 @@ def discard(names: Iterable[str]) -> None:
     """What cannot go now, a job deletes: the rows that named these files may be gone already."""
     if not (paths := [name for name in names if name]):
         return
-    if not (_remote() and connection.in_atomic_block):
+    if not (remote() and connection.in_atomic_block):
         with suppress(StorageFault):
             delete(paths)
             return
@@ -91,7 +104,7 @@ def erase(project: Project) -> None:
 
 def for_each(call: Callable[[Item], Outcome], items: Sequence[Item]) -> list[Outcome]:
     """A bucket takes a round trip for each file, so several go at once. A fault ends them all."""
-    if not _remote() or len(items) < 2:
+    if not remote() or len(items) < 2:
         return list(map(call, items))
     with ThreadPoolExecutor(_REQUESTS_AT_ONCE) as pool:
         return [outcome for batch in _batches(items) for outcome in pool.map(call, batch)]
@@ -118,5 +131,5 @@ def _folder(project: Project, area: Area) -> str:
     return f"{area}/{project.pk}-{int(project.created_at.timestamp())}"
 
 
-def _remote() -> bool:
+def remote() -> bool:
     return getattr(default_storage, "remote", False)

@@ -26,7 +26,8 @@ def keep(project: Project, files: Sequence[InputFile]) -> list[Original]:
         with file.open() as stream:
             size = stream.seek(0, 2)
             stream.seek(0)
-            stored.append(path := filing.put(f"{folder}/{number}", stream))
+            # There can be thousands, and whoever brought them still has them.
+            stored.append(path := filing.put(f"{folder}/{number}", stream, synced=False))
         return Original(name=clean_text(file.name), size=size, named=file.named, path=path)
 
     try:

@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from annotate.jobs.models import Job
-from annotate.logs.models import Log
+from annotate.logs.models import Import, Log
 from annotate.operations import reopening, subjects
 from annotate.operations.subjects import Subject
 from annotate.projects.models import Project
@@ -47,7 +47,11 @@ _LOG = Owner(
     "log_id", Log.objects.select_related("project").defer("task", "details"), subjects.of_log
 )
 _LOGS = replace(_LOG, argument="log_ids")
-_IMPORT = Owner("import_id", subjects.imports(), subjects.of_import)
+_IMPORT = Owner(
+    "import_id",
+    Import.objects.select_related("project").defer("files", "preview"),
+    subjects.of_import,
+)
 _EXPORT = Owner("export_id", Export.objects.select_related("member__project"), subjects.of_export)
 _RELEASE = Owner("release_id", Release.objects.select_related("project"), subjects.of_release)
 _REPORT = Owner(
@@ -70,7 +74,7 @@ KINDS = {
     ),
     "agreement.recount": Kind("Recount agreement", _LOGS),
     "agreement.snapshot": Kind("Measure agreement", _PROJECT),
-    "agreement.filtered_snapshot": Kind("Measure agreement under a filter", _PROJECT),
+    "agreement.filtered_snapshot": Kind("Measure agreement for a reader", _PROJECT),
     "gold.refresh": Kind("Update the consensus", _LOGS),
     "gold.catch_up": Kind("Update the consensus for a new target", _PROJECT),
     "gold.merge": Kind("Merge a log’s texts with a model", _LOG, changes=True),

@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from annotate.gold.models import MergeRun, Remerge
 from annotate.jobs.models import Job
-from annotate.logs.models import Import, ImportKind, Log
+from annotate.logs.models import Import, Log
 from annotate.projects.models import Project
 from annotate.releases.models import Export, Release
 from annotate.runs.models import Report, Run, RunState
@@ -36,16 +36,13 @@ def of_log(log: Log, job: Job) -> Subject:
     return Subject(log.project)
 
 
-def imports() -> QuerySet[Import]:
-    later = Import.objects.filter(project=OuterRef("project"), pk__gt=OuterRef("pk"))
-    rows = Import.objects.select_related("project").defer("files", "preview")
-    return rows.annotate(followed=Exists(later.filter(kind=ImportKind.LABELS)))
-
-
-def of_import(batch: Any, job: Job) -> Subject:
+def of_import(batch: Import, job: Job) -> Subject:
     obstacle = _unless_held(batch, job)
-    if not obstacle and batch.replace and batch.followed:
-        obstacle = "It could replace labels that were imported since. Upload it again if it should."
+    if not obstacle and job.kind == "releases.import":
+        if batch.replace:
+            obstacle = "It could replace labels that have come since. Upload it again if it should."
+        elif batch.mask_credentials:
+            obstacle = "Its files were deleted, since they were to be masked. Upload them again."
     return Subject(batch.project, batch.kind, batch.get_absolute_url(), obstacle)
 
 

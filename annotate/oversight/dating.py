@@ -1,10 +1,9 @@
 """Totals of a whole project: made on the spot while it is small, and by a job once it is large."""
 
 from collections.abc import Callable
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
-from django.utils import timezone
 from pydantic import Field
 
 from annotate.jobs.models import JobState
@@ -13,7 +12,7 @@ from annotate.projects.models import Project
 from annotate.runs import reports
 from attribution.values import Value
 
-_RENEWED_EVERY_SECONDS = 60
+_GOOD_FOR = timedelta(minutes=1)
 
 
 class Dating(Value):
@@ -31,7 +30,7 @@ def latest(
 ) -> Totals:
     """Until a job has made the first count, a large project is counted on the spot too."""
     if census.is_large(project):
-        dated = reports.ask(project, kind, _inputs(project), **arguments)
+        dated = reports.ask(project, kind, _inputs(project), _GOOD_FOR, **arguments)
         if dated.content:
             error = dated.job.error if dated.job and dated.job.state == JobState.FAILED else None
             dating = {"cached": True, "stale": dated.stale, "error": error}
@@ -40,12 +39,11 @@ def latest(
 
 
 def _inputs(project: Project) -> object:
-    """Labelling changes the totals all the while, so it is followed by the clock."""
+    """Not the labels: they change all the while, so the clock follows them."""
     people = project.members.order_by("pk").values_list(
         "pk", "screening", "suspended", "removed", "left_out", "cap"
     )
     return [
-        timezone.now().timestamp() // _RENEWED_EVERY_SECONDS,
         census.version(project, labels=False),
         project.state,
         project.annotators_per_log,

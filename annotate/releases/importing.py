@@ -28,9 +28,14 @@ def import_files(source: Import, progress: Progress) -> Report:
         if report.gold_files and source.project.logs.exists():
             _add_labels(report, import_labels(source, progress, restore, only=report.gold_files))
     report.notes += [f"Gold steps that keep their texts: {n:,} ({why})." for why, n in kept.items()]
-    if source.mask_credentials:
-        enqueue("logs.discard_originals", import_id=source.pk, delay=1)
+    discard_if_masked(source.pk)
     return report
+
+
+def discard_if_masked(import_id: int) -> None:
+    """Whether it succeeds or fails, the credentials in its files must not stay."""
+    if Import.objects.filter(pk=import_id, mask_credentials=True).exists():
+        enqueue("logs.discard_originals", import_id=import_id, delay=1)
 
 
 def _add_labels(report: Report, labels: Report) -> None:

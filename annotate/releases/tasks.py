@@ -7,7 +7,11 @@ from annotate.releases import exports, files, freezing, importing
 from annotate.releases.models import Export, Release
 
 
-@job("releases.import", Queue.BULK)
+def _import_failed(error: str, import_id: int) -> None:
+    importing.discard_if_masked(import_id)
+
+
+@job("releases.import", Queue.BULK, on_failure=_import_failed)
 def import_files(progress: Progress, import_id: int) -> dict[str, Any]:
     return importing.import_files(Import.objects.get(pk=import_id), progress).model_dump()
 

@@ -11,11 +11,11 @@ from annotate.labeling import blindness
 from annotate.labeling.serializers import ErrorSerializer
 from annotate.projects.access import ReviewerAPI
 from annotate.projects.paging import PAGE, page_of, paged, rows_on_page
-from annotate.refusals import Invalid
+from annotate.refusals import Counting, Invalid
 from annotate.rules import queries, services, trials
 from annotate.rules.counting import RuleFigures, RuleHit
 from annotate.rules.models import ProjectRule
-from annotate.runs import bases, reports
+from annotate.runs import bases
 from attribution.methods.rules import Rule
 from attribution.methods.rules.files import faults
 from attribution.methods.rules.method import BUILT_IN
@@ -136,7 +136,7 @@ class Trial(ReviewerAPI):
         dated, trial = trials.ask(self.member, stored, basis)
         dated.fresh()
         if trial is None:
-            raise reports.Counting
+            raise Counting
         hits = rows_on_page(self, trial.listed)
         trials.show(self.member, stored, trial, hits)
         reply = paged(self, hits)

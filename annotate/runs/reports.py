@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -20,7 +20,7 @@ from annotate.jobs.pacing import just_failed, rest_left
 from annotate.jobs.running import Progress
 from annotate.jobs.services import enqueue
 from annotate.projects.models import Project
-from annotate.refusals import Conflict
+from annotate.refusals import Conflict, Counting
 from annotate.runs.bases import Basis
 from annotate.runs.models import Report, Run
 from annotate.runs.queries import require_contender
@@ -28,13 +28,6 @@ from annotate.runs.queries import require_contender
 Maker = TypeVar("Maker", bound=Callable[..., BaseModel])
 
 _makers: dict[str, Callable[..., BaseModel]] = {}
-
-
-class Counting(Conflict):
-    code = "counting"
-
-    def __init__(self) -> None:
-        super().__init__("These numbers are being counted. Ask again in a moment.")
 
 
 @dataclass(frozen=True)
@@ -73,22 +66,27 @@ def inputs(basis: Basis, runs: Sequence[Run], *more: object) -> object:
     return [basis.version(), [(run.pk, run.version) for run in runs], more]
 
 
-def ask(project: Project, kind: str, inputs: object, **arguments: Any) -> Dated:
-    """It measures nothing, but starts one job, however many ask, if the report is behind."""
+def ask(
+    project: Project, kind: str, inputs: object, good_for: timedelta | None = None, **arguments: Any
+) -> Dated:
+    """It measures nothing, but starts one job, however many ask, if the report is behind.
+
+    With `good_for`, it also falls behind that long after it was finished.
+    """
     key, wanted = _digest([kind, arguments]), _edition() + _digest(inputs)[:48]
     reports = Report.objects.filter(project=project, key=key)
     report = reports.select_related("job").first()
-    if report is None or _needs_job(report, wanted):
+    if report is None or _needs_job(report, wanted, good_for):
         with transaction.atomic():
             report, _ = Report.objects.select_for_update().get_or_create(
                 project=project, key=key, defaults={"kind": kind, "arguments": arguments}
             )
-            if _needs_job(report, wanted):
+            if _needs_job(report, wanted, good_for):
                 rest = rest_left(report.job, report.made_at)
                 report.job = enqueue("runs.report", delay=rest, report_id=report.pk)
                 report.wanted = wanted
                 report.save(update_fields=["wanted", "job"])
-    stale = report.made_from != wanted
+    stale = _behind(report, wanted, good_for)
     content = report.content if report.made_from.startswith(_edition()) else None
     return Dated(content, report.made_at if content else None, stale, report.job if stale else None)
 
@@ -101,9 +99,17 @@ def make(report_id: int, progress: Progress) -> None:
         stored.update(content=content.model_dump_json(), made_from=report.wanted, made_at=began)
 
 
-def _needs_job(report: Report, wanted: str) -> bool:
+def _behind(report: Report, wanted: str, good_for: timedelta | None) -> bool:
+    if report.made_from != wanted:
+        return True
     job = report.job
-    if report.made_from == wanted or (job and not job.finished):
+    ended = job.finished_at if job and job.state == JobState.DONE else report.made_at
+    return bool(good_for and ended and timezone.now() - ended >= good_for)
+
+
+def _needs_job(report: Report, wanted: str, good_for: timedelta | None) -> bool:
+    job = report.job
+    if not _behind(report, wanted, good_for) or (job and not job.finished):
         return False
     return not (job and report.wanted == wanted and just_failed(job))
 

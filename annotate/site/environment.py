@@ -2,8 +2,7 @@
 
 import os
 import re
-import shlex
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from email.utils import parseaddr
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,12 +12,11 @@ from urllib.parse import quote, unquote, urlsplit
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
+from annotate.site.home import SQLITE
 from attribution.formats import Limits
-from attribution.llm import Model, connect
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _SMTP_PORTS = {"smtp+tls": 587, "smtps": 465, "smtp": 25}
-_MODEL_NUMBERS = ("context", "rpm", "timeout")
 
 
 def text(name: str) -> str:
@@ -101,7 +99,7 @@ def database(home: Path) -> dict[str, Any]:
         return config | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
     return {
         "ENGINE": "django.db.backends.sqlite3",
-        "NAME": home / "rashomon.sqlite3",
+        "NAME": home / SQLITE,
         "CONN_MAX_AGE": None,
         "OPTIONS": {
             # A transaction that takes the write lock late fails at once instead of waiting.
@@ -166,81 +164,6 @@ def oidc_issuer() -> str:
             "pip install '.[sso]'"
         )
     return issuer
-
-
-@dataclass(frozen=True)
-class Offer:
-    """A model that staff may run."""
-
-    name: str
-    url: str | None = field(default=None, repr=False)
-    context: int | None = None
-    rpm: int | None = None
-    timeout: int = 300
-
-    def connect(self) -> Model:
-        return connect(
-            self.name, base_url=self.url, context_tokens=self.context, timeout=self.timeout
-        )
-
-
-def models(setting: str) -> dict[str, Offer]:
-    """Each model's name is followed by its options: `openai:a rpm=60 anthropic:b`."""
-    offers: dict[str, Offer] = {}
-    last = None
-    for place, word in enumerate(re.split(r",?\s+", setting.strip(", \n")), start=1):
-        try:
-            if word:
-                last = _with_option(last, word) if "=" in word else _new_offer(word, offers)
-                offers[last.connect().name] = last
-        except ValueError as error:
-            # The word stays out of the message, since it may hold a password or a key.
-            raise ImproperlyConfigured(f"RASHOMON_MODELS, word {place}: {error}") from None
-    return offers
-
-
-def _new_offer(name: str, offers: dict[str, Offer]) -> Offer:
-    if "://" in name:
-        raise ValueError("Give a base URL as url=URL, after the model's name.")
-    if "," in name or not name.isprintable():
-        raise ValueError("Put spaces between the models.")
-    if name in offers:
-        raise ValueError("This model is named twice.")
-    return Offer(name)
-
-
-def _with_option(offer: Offer | None, word: str) -> Offer:
-    option, _, value = word.partition("=")
-    if offer is None or option not in ("url", *_MODEL_NUMBERS):
-        raise ValueError("A model's name may be followed by url=, context=, rpm= and timeout=.")
-    if option == "url":
-        if not value:
-            raise ValueError("url= needs a base URL, with no space before it.")
-        return replace(offer, url=value)
-    if not re.fullmatch("[1-9][0-9]{0,8}", value):
-        raise ValueError(f"{option}= must be a whole number above 0.")
-    number: dict[str, Any] = {option: int(value)}
-    return replace(offer, **number)
-
-
-def weights(setting: str) -> dict[str, Path]:
-    """`NAME=FOLDER` for each tuned judge. Quotes keep a space in a folder's name."""
-    try:
-        words = shlex.split(setting)
-    except ValueError:
-        raise ImproperlyConfigured("RASHOMON_WEIGHTS has a quote that is not closed.") from None
-    folders: dict[str, Path] = {}
-    for place, word in enumerate(words, start=1):
-        name, _, folder = word.partition("=")
-        if not re.fullmatch(r"[\w.-]{1,60}", name) or not Path(folder).is_absolute():
-            cause = "Write NAME=FOLDER, with a plain name and the folder's whole path."
-        elif name in folders:
-            cause = f"{name} is named twice."
-        else:
-            folders[name] = Path(folder)
-            continue
-        raise ImproperlyConfigured(f"RASHOMON_WEIGHTS, word {place}: {cause}")
-    return folders
 
 
 def _require(given: str, *names: str) -> None:

@@ -1,10 +1,19 @@
 """The folder that holds an installation's secret key, files and, by default, its database."""
 
+import io
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
+
+from annotate import durable
+from annotate.refusals import Refusal
+
+SQLITE = "rashomon.sqlite3"
+_MOVED = "moved-to-postgresql"
 
 
 def home() -> Path:
@@ -22,7 +31,33 @@ def create_home() -> None:
         return
     with FileLock(home() / "secret_key.lock"):
         if not stored_secret_key():
-            draft = home() / "secret_key.new"
-            draft.touch(mode=0o600)
-            draft.write_text(secrets.token_urlsafe(50))
-            draft.replace(home() / "secret_key")
+            durable.replace(home() / "secret_key", io.BytesIO(secrets.token_urlsafe(50).encode()))
+
+
+@contextmanager
+def no_other_server(advice: str = "") -> Iterator[None]:
+    """A server that runs its own jobs holds this for as long as it lives."""
+    lock = FileLock(home() / "server.lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise Refusal(f"A server is already running on {home()}. {advice}".strip()) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def note_move_to_postgresql() -> None:
+    if (home() / SQLITE).exists():
+        text = f"{SQLITE} is out of date: a backup was restored from here into PostgreSQL.\n"
+        durable.replace(home() / _MOVED, io.BytesIO(text.encode()))
+
+
+def refuse_abandoned_sqlite() -> None:
+    """Or a shell without the variable would collect labels in it, and back it up every night."""
+    if (home() / _MOVED).exists():
+        raise Refusal(
+            "This installation has moved to PostgreSQL, but RASHOMON_DATABASE_URL is not set. "
+            f"Set it. To use the SQLite file that was left behind, delete {home() / _MOVED}"
+        )

@@ -1,8 +1,10 @@
 """The passwords of a team's PostgreSQL and Redis, made once."""
 
-import os
+import io
 import secrets
 from pathlib import Path
+
+from annotate import durable
 
 
 def make_passwords(folder: Path) -> list[str]:
@@ -28,10 +30,4 @@ def make_passwords(folder: Path) -> list[str]:
 
 
 def _write(path: Path, text: str) -> None:
-    draft = path.with_suffix(".new")
-    with draft.open("w") as stream:
-        stream.write(text)
-        stream.flush()
-        os.fsync(stream.fileno())  # a database would outlive the loss of its password
-    draft.chmod(0o644)
-    draft.replace(path)
+    durable.replace(path, io.BytesIO(text.encode()), mode=0o644)

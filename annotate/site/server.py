@@ -9,7 +9,6 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from django.urls import get_resolver
-from filelock import FileLock, Timeout
 from waitress.server import create_server
 from waitress.task import ThreadedTaskDispatcher
 
@@ -17,6 +16,7 @@ from annotate.gold.merges import merge_model
 from annotate.jobs import heartbeats, workers
 from annotate.refusals import Refusal
 from annotate.site import health, log_lines, proxying
+from annotate.site.home import no_other_server
 
 _THREADS = 8
 _ANY_ADDRESS = ("0.0.0.0", "::")
@@ -30,7 +30,7 @@ def serve(host: str, port: int, announce: Callable[[str], None]) -> None:
     with ExitStack() as stack:
         stack.enter_context(until_stopped())
         if not settings.REDIS_URL:
-            stack.enter_context(_only_server())
+            stack.enter_context(no_other_server())
         if settings.REDIS_URL or connection.vendor != "sqlite":
             stack.enter_context(heartbeats.beating())
         server = _listen(host, port)
@@ -54,19 +54,6 @@ def _answer_to(host: str) -> None:
         settings.ALLOWED_HOSTS.append(_in_url(host))
     elif not settings.PUBLIC_URL:
         settings.ALLOWED_HOSTS.append("*")  # we cannot know the names that lead here
-
-
-@contextmanager
-def _only_server() -> Iterator[None]:
-    lock = FileLock(settings.HOME / "server.lock")
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise Refusal(f"Another server is already running on {settings.HOME}.") from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 class _Threads(ThreadedTaskDispatcher):

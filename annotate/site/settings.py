@@ -3,7 +3,7 @@
 from datetime import timedelta
 from urllib.parse import urlsplit
 
-from annotate.site import bundle, environment, storage
+from annotate.site import bundle, environment, offers, storage
 from annotate.site.home import home, stored_secret_key
 
 HOME = home()
@@ -14,8 +14,8 @@ REDIS_URL = environment.service_url("REDIS", "redis", "rediss")
 MERGE_MODEL = environment.text("RASHOMON_MERGE_MODEL")
 MERGE_BASE_URL = environment.url("RASHOMON_MERGE_BASE_URL", "http", "https")
 MERGE_CONTEXT_TOKENS = environment.number("RASHOMON_MERGE_CONTEXT_TOKENS", 0)
-MODELS = environment.models(environment.text("RASHOMON_MODELS"))
-WEIGHTS = environment.weights(environment.text("RASHOMON_WEIGHTS"))
+MODELS = offers.models(environment.text("RASHOMON_MODELS"))
+WEIGHTS = offers.weights(environment.text("RASHOMON_WEIGHTS"))
 MODEL_THREADS = environment.number("RASHOMON_MODEL_THREADS", 4)
 CLAIM_LENGTH = timedelta(minutes=environment.number("RASHOMON_CLAIM_MINUTES", 60))
 LIMITS = environment.limits()

@@ -13,15 +13,21 @@ from filelock import FileLock
 
 from annotate.backups import schema
 from annotate.refusals import Refusal
-from annotate.site.home import create_home, home
+from annotate.site.home import create_home, home, no_other_server, refuse_abandoned_sqlite
 
 _MIGRATION_LOCK = 0x52617368
+_STOP_FIRST = (
+    "This version must migrate the database, so first stop every server, worker and scheduler. "
+    "Nothing was changed."
+)
 
 
 def configure() -> None:
     create_home()
     os.environ["DJANGO_SETTINGS_MODULE"] = "annotate.site.settings"
     django.setup()
+    if connection.vendor == "sqlite":
+        refuse_abandoned_sqlite()
 
 
 def start() -> None:
@@ -29,9 +35,7 @@ def start() -> None:
     configure()
     with alone():
         if needs_migrating():
-            if connection.vendor == "sqlite" and schema.holds_data(connection):
-                _back_up()
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+            _migrate()
 
 
 def needs_migrating() -> bool:
@@ -48,6 +52,18 @@ def needs_migrating() -> bool:
 
 def warn(message: str) -> None:
     click.echo(f"warning: {message}", err=True)
+
+
+def _migrate() -> None:
+    """Never under an older version's processes, which would go on writing rows the old way."""
+    from annotate.jobs.heartbeats import a_running_host
+
+    with no_other_server(_STOP_FIRST):
+        if (host := a_running_host()) is not None:
+            raise Refusal(f"Rashomon is running on {host} with this database. {_STOP_FIRST}")
+        if connection.vendor == "sqlite" and schema.holds_data(connection):
+            _back_up()
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
 def _back_up() -> None:

@@ -105,7 +105,7 @@ def test_a_second_server_is_refused_plainly(installation):
     with installation.serving() as server:
         second = installation.attempt("serve", "--port", server.url.rpartition(":")[2])
     assert second.returncode == 1
-    assert re.match("error: (Another server|Cannot listen)", second.stderr)
+    assert re.match("error: (A server is already|Cannot listen)", second.stderr)
 
 
 def test_signing_in_works_behind_a_tls_proxy_with_csrf_protection_on(installation):

@@ -9,7 +9,6 @@ import time
 from dataclasses import replace
 
 from django.db import connection, transaction
-from django.utils import timezone
 from psycopg.pq import TransactionStatus
 
 from annotate.site import cli, startup
@@ -68,7 +67,7 @@ class Pause:
     def _overtake(self):
         """In a thread of its own, since all of the worker's may be standing still."""
         with transaction.atomic():  # or a heartbeat could come between
-            leases.held(self.job).update(leased_until=timezone.now())
+            leases.held(self.job).update(leased_until=self.job.created_at)
             running.reclaim_lapsed()
         while models.Job.objects.filter(pk=self.job.pk, state__in=models.UNFINISHED).exists():
             if not running.run(self.job.pk, early=True):

@@ -132,3 +132,27 @@ def test_it_names_no_folder_of_the_machine_that_made_it(stored):
     contents += [path.read_bytes() for path in stored.rglob("*") if path.is_file()]
     for folder in (b"/tmp/", b"/home/", b"/Users/", os.fsencode(f"{ROOT}/tests")):
         assert not any(folder in content for content in contents), folder
+
+
+def test_the_sqlite_file_that_a_move_leaves_behind_is_not_used_by_mistake(place, tmp_path):
+    laptop = place("laptop")
+    laptop.run("import", "study", ROOT / "fixtures/logs.jsonl")
+    laptop.run("backup", tmp_path / "move.zip")
+    with Postgres() as postgres:
+        laptop.env["RASHOMON_DATABASE_URL"] = postgres.url()
+        laptop.run("restore", tmp_path / "move.zip")
+    del laptop.env["RASHOMON_DATABASE_URL"]
+    refused = laptop.attempt("backup", tmp_path / "nightly.zip")
+    assert refused.returncode == 1 and "has moved to PostgreSQL" in refused.stderr
+    (laptop.home / "moved-to-postgresql").unlink()
+    laptop.run("backup", tmp_path / "nightly.zip")
+
+
+def test_a_backup_that_is_empty_or_lacks_files_is_no_success(place, tmp_path):
+    laptop, path = place("laptop"), tmp_path / "nightly.zip"
+    empty = laptop.attempt("backup", path)
+    assert (empty.returncode, "is empty" in empty.stderr, path.exists()) == (1, True, False)
+    laptop.run("import", "study", ROOT / "fixtures/logs.jsonl")
+    shutil.rmtree(laptop.home / "files")
+    part = laptop.attempt("backup", path)
+    assert (part.returncode, "lacks 1 stored" in part.stderr, path.exists()) == (1, True, True)

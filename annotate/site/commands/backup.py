@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from annotate.backups.archive import Manifest
+from annotate.refusals import Refusal
 from annotate.site import startup
 from annotate.site.commands.method_arguments import replies_path
 from attribution.counting import counted
@@ -26,10 +27,17 @@ def command(file: Path) -> None:
     with startup.alone():
         startup.needs_migrating()  # an older database is backed up as it is
     if not schema.holds_data(connection):
-        startup.start()
-        startup.warn("This installation is empty. Check RASHOMON_HOME and RASHOMON_DATABASE_URL.")
+        raise Refusal(
+            "This installation is empty, so no backup was made. Check RASHOMON_HOME and "
+            "RASHOMON_DATABASE_URL."
+        )
     manifest = saving.back_up(file, replies=replies_path(), warn=startup.warn)
     click.echo(f"Backed up {contents(manifest)} to {click.format_filename(file)}")
+    if manifest.lacking:
+        raise Refusal(
+            f"The backup is kept, but lacks {counted(len(manifest.lacking), 'stored file')}. Check "
+            "that RASHOMON_HOME and RASHOMON_S3_URL are the server's."
+        )
 
 
 def contents(manifest: Manifest) -> str:

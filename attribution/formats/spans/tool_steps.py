@@ -12,8 +12,6 @@ from attribution.formats.spans.retold import Retold
 from attribution.formats.spans.tool_runs import call_of, result_of
 from attribution.formats.spans.tree import Node
 
-_MOST_AT_ONCE = 20
-
 
 @dataclass
 class _Run:

@@ -23,9 +23,9 @@ class Keeper:
         shutil.rmtree(self.home)
         self.home.mkdir()
 
-    def restore(self):
+    def restore(self, **options):
         with archive.verified(self.path) as backup:
-            restoring.restore(backup, **self._options)
+            restoring.restore(backup, **self._options, **options)
 
     def round_trip(self):
         self.back_up()

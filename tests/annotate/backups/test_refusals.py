@@ -175,7 +175,7 @@ def test_a_restore_beside_a_running_server_is_refused(emptied, monkeypatch):
     monkeypatch.setattr("signal.signal", lambda *arguments: None)
     with FileLock(home() / "server.lock"):
         done = CliRunner().invoke(main, ["restore", str(emptied.path)])
-    assert done.exit_code == 1 and "A server is running" in done.stderr
+    assert done.exit_code == 1 and "A server is already running" in done.stderr
     assert not Project.objects.exists()
 
 

@@ -21,6 +21,7 @@ from annotate.launching.models import Launch, Reply, Training
 from annotate.logs import imports
 from annotate.logs.models import Import, Log, Step
 from annotate.projects.models import Project, User
+from annotate.refusals import Refusal
 from annotate.runs.models import Run
 from tests.buckets import Seaweed, stored_files
 from tests.stored.filling import fill
@@ -148,6 +149,9 @@ def test_a_file_that_was_lost_before_is_reported_and_stops_nothing(keeper):
     study.load("logs", a_file("a.jsonl", lines(a_log("masked"))), mask_credentials=True)
     assert keeper.back_up().files == {}
     assert keeper.warnings == [f"The stored file {path} is missing, here and so in the backup."]
+    keeper.empty()
+    keeper.restore()
+    assert keeper.warnings[-1].startswith(f"The stored file {path} was missing")
 
 
 def test_files_move_into_a_bucket_and_out_of_it(keeper, settings, monkeypatch):
@@ -164,6 +168,10 @@ def test_files_move_into_a_bucket_and_out_of_it(keeper, settings, monkeypatch):
         settings.STORAGES = storages(keeper.home)
         keeper.restore()
         assert server.keys("kept") == list(before["files"])
+        keeper.empty()
+        with pytest.raises(Refusal, match="another installation may be using it"):
+            keeper.restore()
+        keeper.restore(take_over=True)
         keeper.path.unlink()
         keeper.back_up()
     settings.STORAGES = on_disk

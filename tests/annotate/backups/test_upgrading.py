@@ -10,10 +10,12 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
 from annotate.backups import schema, upgrading
+from annotate.jobs import heartbeats
 from annotate.projects.models import Project
 from annotate.refusals import Refusal
 from annotate.rules import migrations
 from annotate.site import startup
+from annotate.site.home import no_other_server
 
 embedded = pytest.mark.skipif(connection.vendor != "sqlite", reason="Only SQLite backs itself up")
 
@@ -90,6 +92,17 @@ def test_nothing_is_migrated_until_a_backup_is_made(keeper, later_version, capsy
         assert b"Ferries" in packed.read("tables/projects_project.jsonl")
         assert b"9999_later" not in packed.read("manifest.json")
     assert shouts() == ["FERRIES"]
+
+
+@pytest.mark.parametrize("running", [no_other_server, heartbeats.beating])
+def test_nothing_is_migrated_under_a_running_process(keeper, later_version, running):
+    before = schema.applied(connection)
+    later_version()
+    with running(), pytest.raises(Refusal, match="first stop every server"):
+        startup.start()
+    assert schema.applied(connection) == before
+    startup.start()
+    assert shouts() == []
 
 
 @embedded

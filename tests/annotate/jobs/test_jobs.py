@@ -118,7 +118,8 @@ def test_a_crash_is_retried_and_then_fails_without_showing_its_insides(handle):
 def test_the_sweeper_takes_a_job_back_from_a_dead_worker(handle, woken, attempts, state):
     handle()
     job = enqueue("test")
-    Job.objects.update(state="running", attempts=attempts, leased_until=timezone.now())
+    lapsed = timezone.now() - timedelta(seconds=1)
+    Job.objects.update(state="running", attempts=attempts, leased_until=lapsed)
     sweeper.sweep()
     assert (Job.objects.get().state, woken) == (state, [job.pk] if state == "queued" else [])
 
@@ -132,8 +133,28 @@ def test_the_sweeper_leaves_a_live_lease_and_a_job_that_is_not_due(handle, woken
     assert (sorted(job.state for job in Job.objects.all()), woken) == (["queued", "running"], [])
 
 
+@pytest.mark.parametrize("skew", [-3600, 3600])
+def test_a_wrong_clock_takes_no_job_from_a_live_worker(handle, monkeypatch, skew):
+    true_time, states = timezone.now, []
+
+    def set_clock(seconds):
+        monkeypatch.setattr(timezone, "now", lambda: true_time() + timedelta(seconds=seconds))
+
+    def sweep_on_another_machine(progress):
+        set_clock(max(skew, 0))
+        running.reclaim_lapsed()
+        states.append(Job.objects.get().state)
+
+    handle(sweep_on_another_machine)
+    job = enqueue("test")
+    set_clock(min(skew, 0))
+    running.run(job.pk)
+    assert states == ["running"]
+
+
 def test_a_worker_that_lost_its_lease_cannot_end_the_job(handle):
-    handle(lambda progress: Job.objects.update(attempts=2))
+    # As after a retry by an admin, the attempt's number is the same again.
+    handle(lambda progress: Job.objects.update(attempts=1, claims=2))
     running.run(enqueue("test").pk)
     assert Job.objects.get().state == "running"
 

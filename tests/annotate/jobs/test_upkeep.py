@@ -72,3 +72,19 @@ def test_a_job_of_an_unknown_kind_does_not_stop_the_sweeper(db, monkeypatch):
         broker._publisher(), "send_task", lambda *_, queue, **__: sent.append(queue)
     )
     assert (broker.wake(a_job("queued", 0)), sent) == (True, ["quick"])
+
+
+def test_a_process_with_its_files_elsewhere_is_refused(transactional_db, settings, monkeypatch):
+    def bucket(host):
+        options = {"endpoint_url": host, "bucket_name": "labels", "location": ""}
+        return settings.STORAGES | {"default": {"OPTIONS": options}}
+
+    monkeypatch.setattr(heartbeats, "_BEAT_SECONDS", 0.5)
+    on_disk, settings.STORAGES = settings.STORAGES, bucket("http://inside")
+    with heartbeats.beating():
+        settings.STORAGES = bucket("https://outside")
+        with heartbeats.beating():
+            assert Heartbeat.objects.count() == 2
+        settings.STORAGES = on_disk
+        with pytest.raises(Refusal, match="keeps its files elsewhere"), heartbeats.beating():
+            pass

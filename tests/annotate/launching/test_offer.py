@@ -3,7 +3,7 @@
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from annotate.site.environment import Offer, models
+from annotate.site.offers import Offer, models
 from tests.launching import post
 
 

@@ -8,7 +8,7 @@ from django.core.exceptions import ImproperlyConfigured
 from annotate.launching import catalogue
 from annotate.logs import storage
 from annotate.runs import samples
-from annotate.site import environment
+from annotate.site import offers
 from attribution.llm import ModelError
 from attribution.methods.agentlocate import method, trained
 from attribution.methods.agentlocate.judges import JUDGES
@@ -107,14 +107,14 @@ def test_a_request_names_no_folder_and_is_told_of_none(study, folder):
 
 
 def test_the_setting_has_names_with_folders():
-    found = environment.weights('a=/srv/a\n b-2="/srv/with space=and sign"')
+    found = offers.weights('a=/srv/a\n b-2="/srv/with space=and sign"')
     assert found == {"a": Path("/srv/a"), "b-2": Path("/srv/with space=and sign")}
 
 
 @pytest.mark.parametrize("setting", ["/srv/a", "a=", "a=relative", "a=/x a=/y", 'a="/x', "a/b=/x"])
 def test_a_bad_setting_is_refused(setting):
     with pytest.raises(ImproperlyConfigured, match="RASHOMON_WEIGHTS"):
-        environment.weights(setting)
+        offers.weights(setting)
 
 
 def test_a_judge_that_fails_to_load_names_no_folder(study, folder, monkeypatch, caplog):

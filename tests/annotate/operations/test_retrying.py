@@ -2,6 +2,7 @@ import json
 from datetime import timedelta
 
 import pytest
+from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from annotate.gold import merge_runs, remerging
@@ -80,13 +81,21 @@ def test_an_import_that_was_undone_or_has_lost_its_files(study, root):
     assert "deleted" in refusal(root, job)
 
 
-def test_an_old_sheet_cannot_replace_a_newer_one(study, root):
+def test_an_old_sheet_cannot_replace_newer_labels(study, root):
     study.add_logs("one")
     sheet = a_file("old.csv", "log,annotator,step,category,reason\none,Zed,1,,Old\n")
     imports.start_import(study.project, "labels", [sheet], replace=True)
     job = fail("releases.import")
-    study.add_labels("one,Zed,2,,New\n", replace=True)
-    assert "imported since" in refusal(root, job)
+    assert "have come since" in refusal(root, job)
+
+
+def test_a_masked_import_that_fails_keeps_no_credentials(study, root):
+    path = start_import(study, mask_credentials=True).files[0]["path"]
+    assert default_storage.exists(path)
+    job = fail("releases.import")
+    run_jobs()
+    assert not default_storage.exists(path)
+    assert "Upload them again" in refusal(root, job)
 
 
 def test_an_export(example, root):

@@ -11,6 +11,7 @@ from django.utils import timezone
 from annotate.agreement import log_sets, views
 from annotate.jobs import registry
 from annotate.jobs.models import Job, JobState
+from annotate.labeling import steering
 from annotate.logs import census
 from annotate.oversight import dashboard
 from annotate.projects import members
@@ -60,7 +61,7 @@ def test_what_an_admin_changes_is_counted_without_waiting_for_the_clock(study, a
     for change in (
         lambda: add_logs(1),
         lambda: study.set(annotators_per_log=2),
-        lambda: study.join("newcomer", "annotator"),
+        lambda: study.join("latecomer", "annotator"),
     ):
         assert not counted(study.admin, "dashboard/")["stale"]
         assert not counted(study.admin, "annotators/")["results"][0]["stale"]
@@ -87,9 +88,11 @@ def test_a_long_count_rests_three_times_as_long(study, add_logs, wait, monkeypat
     monkeypatch.setattr(dashboard, "count", lambda project: wait(100) or count(project))
     Job.objects.update(created_at=timezone.now())
     run_jobs()
-    wait(20)
-    study.admin.call("GET", "dashboard/")
-    assert queued().get().due_at == timezone.now() + timedelta(seconds=280)
+    wait(59)
+    assert not study.admin.call("GET", "dashboard/").json()["stale"]
+    wait(11)
+    assert study.admin.call("GET", "dashboard/").json()["stale"]
+    assert queued().get().due_at == timezone.now() + timedelta(seconds=230)
 
 
 def test_nobody_gets_totals_that_were_counted_for_other_eyes(study, add_logs, work, wait):
@@ -153,3 +156,18 @@ def test_a_packed_set_holds_just_its_logs():
     log_ids = {1, 1023, 1024, 2050, 2**40}
     packed = log_sets.pack(log_ids)
     assert {n for n in (*range(4000), 2**40, 2**40 + 1) if log_sets.holds(packed, n)} == log_ids
+
+
+def test_who_is_left_out_is_said_as_of_the_figures(study, wait):
+    study.add_logs("one")
+    for person, step in [(study.ann, 1), (study.bob, 1), (study.cy, 5)]:
+        person.label(step)
+    assert study.researcher.call("GET", "agreement/").status_code == 202  # and no zeros
+
+    def said(agreement):
+        return agreement["alpha"]["value"] == 1, agreement["left_out_annotators"]
+
+    assert said(counted(study.researcher, "agreement/")) == (False, {})
+    steering.leave_out(study.admin.member, study.cy.member, True, "Careless")
+    assert said(study.researcher.call("GET", "agreement/").json()) == (False, {})
+    assert said(counted(study.researcher, "agreement/")) == (True, {"A06": 1})
