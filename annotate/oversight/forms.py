@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from annotate.projects.forms import TypedField
+from annotate.projects.forms import Flag, TypedField
 from annotate.refusals import Invalid
 
 
@@ -21,7 +21,7 @@ class _Query(forms.Form):
 class AnnotationFilter(_Query):
     member = forms.IntegerField(required=False)
     log = forms.CharField(required=False)
-    hasty = forms.BooleanField(required=False)
+    hasty = Flag(required=False)
 
 
 class Days(_Query):

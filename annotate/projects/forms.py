@@ -11,6 +11,8 @@ from annotate.projects.queries import offered_categories
 from annotate.refusals import Conflict, Invalid, Refusal
 from attribution.formats import clean_text
 
+_TRUE = ("true", "1", "on")
+
 NEW_PASSWORD = forms.PasswordInput({"autocomplete": "new-password"})
 _PRESET_CHOICES = [(key, preset.label) for key, preset in PRESETS.items()]
 _SEPARATOR = " | "
@@ -36,6 +38,22 @@ def cleaned(form: forms.BaseForm) -> dict[str, Any]:
     if not form.is_valid():
         raise Refusal(complaints(form))
     return form.cleaned_data
+
+
+class _AsSent(forms.CheckboxInput):
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> Any:
+        return data.get(name, False)
+
+
+class Flag(forms.BooleanField):
+    """For the query of an address. A plain checkbox would take "0" and "no" for true."""
+
+    widget = _AsSent(check_test=lambda value: str(value).lower() in _TRUE)
+
+    def to_python(self, value: Any) -> bool:
+        if (word := str(value or "").lower()) not in (*_TRUE, "", "false", "0"):
+            raise forms.ValidationError("Give true or false.")
+        return word in _TRUE
 
 
 class TypedField(forms.CharField):

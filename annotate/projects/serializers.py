@@ -57,6 +57,7 @@ class CategorySerializer(serializers.Serializer[Any]):
 
 
 class ProjectSerializer(serializers.ModelSerializer[Project]):
+    slug = serializers.CharField(help_text="Made from its name, in that name's script.")
     categories = serializers.SerializerMethodField()
 
     class Meta:

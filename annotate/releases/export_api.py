@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -12,7 +14,9 @@ from annotate.releases import downloads, exports
 from annotate.releases.models import Export
 from attribution.datasets import FORMATS
 
-FILE = {(200, "application/octet-stream"): OpenApiTypes.BINARY, 409: ErrorSerializer}
+_TYPES = sorted({each.media_type for each in FORMATS.values()})
+FILE: dict[Any, Any] = {(200, kind): OpenApiTypes.BINARY for kind in _TYPES}
+FILE[409] = ErrorSerializer
 
 
 class NewExport(GoldRequest):
@@ -21,7 +25,7 @@ class NewExport(GoldRequest):
 
 class ExportSerializer(serializers.ModelSerializer[Export]):
     job = JobSerializer()
-    contents = serializers.JSONField(
+    contents = serializers.DictField(
         source="job.result",
         allow_null=True,
         help_text="Once it is done: `logs`, `left_out`, `left_out_annotators` and `warnings`.",

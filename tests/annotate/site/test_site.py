@@ -10,6 +10,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from annotate.projects.access import ProjectAPI
 from annotate.refusals import Refusal
 from annotate.site import demo, startup
+from tests.study import run_jobs
 
 
 def test_the_openapi_schema_is_valid_and_needs_no_guesswork(client):
@@ -103,3 +104,14 @@ def test_a_database_from_another_version_is_refused_untouched(db, monkeypatch):
     MigrationRecorder(connection).record_applied("projects", "0099_from_elsewhere")
     with pytest.raises(Refusal, match="newer version of Rashomon"):
         startup.start()
+
+
+@pytest.mark.parametrize(("flag", "logs"), [("true", 1), ("1", 1), ("false", 0), ("0", 0), ("", 0)])
+def test_a_flag_in_an_address_means_what_it_says(study, flag, logs):
+    study.add_logs("one")
+    study.ann.label(1)
+    study.bob.label(1)
+    run_jobs()
+    assert study.admin.call("GET", f"review/?incomplete={flag}").json()["count"] == logs
+    for path in ("review/?incomplete=no", "submitted-annotations/?hasty=null"):
+        assert "true or false" in study.admin.call("GET", path).json()["detail"]
