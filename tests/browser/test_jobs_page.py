@@ -1,3 +1,5 @@
+from pathlib import Path
+
 from playwright.sync_api import expect
 
 from tests.browser.test_accessibility import check
@@ -10,7 +12,7 @@ def test_an_admin_finds_a_failed_job_on_a_phone_and_retries_it(site, page_of):
     imports = f"projects/{project}/imports/"
     number = site.admin.post(imports, files=upload, data={"preview": "true"}).json()["id"]
     wait_for(lambda: site.admin.get(f"{imports}{number}/").json()["preview"])
-    files = site.installation.home / "files" / "imports"
+    files = Path(site.installation.env["RASHOMON_HOME"]) / "files" / "imports"
     hidden = files.rename(files.with_name("hidden"))
     site.admin.post(f"{imports}{number}/", json={}).raise_for_status()
     wait_for(lambda: site.admin.get(f"{imports}{number}/").json()["job"]["state"] == "failed")
