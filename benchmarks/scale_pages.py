@@ -54,6 +54,8 @@ class Site:
 
     def enter(self) -> None:
         connections["default"] = self.connection
+        # A job renews its lease from another thread, with a new connection.
+        connections.settings["default"]["NAME"] = self.connection.settings_dict["NAME"]
 
     def call(self, who: str, method: str, path: str, status: int = 200) -> Work:
         if who not in self._clients:
