@@ -25,11 +25,11 @@ def files_to_place(backup: Archive, *, take_over: bool) -> list[str]:
                 f"This installation is not empty: its stored file {name!r} is not one of the "
                 "backup's. Move its files away, or restore into another folder or bucket."
             )
-        if filing.remote() and not take_over:
+        if not take_over:
             raise Refusal(
-                "The bucket holds the backup's files already, so another installation may be using "
-                "it, and each would delete the other's files. Restore into another bucket or "
-                "folder. If nothing else will use this one again, add --take-over-files."
+                "The backup's files are here already, so another installation may be using them, "
+                "and each would delete the other's. Restore into another home folder or bucket. "
+                "If nothing else will use them again, add --take-over-files."
             )
         if default_storage.size(name) == backup.size_of(FILES + name):
             del wanted[name]

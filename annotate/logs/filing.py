@@ -41,7 +41,7 @@ class Missing(Conflict):
     def __init__(self) -> None:
         super().__init__(
             "A stored file is missing. Check that every machine has the same RASHOMON_S3_URL, or "
-            "shares one RASHOMON_HOME. If so, restore it from a backup or bring it again."
+            "shares one RASHOMON_HOME. If so, `rashomon backup` names what is missing."
         )
 
 
@@ -68,6 +68,11 @@ def sync(name: str) -> None:
         path = Path(default_storage.path(name))
         for each in (path, *path.parents[: name.count("/") + 2]):
             durable.sync(each)
+
+
+def require(name: str) -> None:
+    if not default_storage.exists(name):
+        raise Missing
 
 
 def read(name: str) -> BinaryIO:

@@ -6,6 +6,7 @@ from django.db.models import Q, QuerySet
 from annotate.accounts import links
 from annotate.jobs.services import enqueue
 from annotate.labeling import blindness
+from annotate.logs import filing
 from annotate.logs.queries import wanting_labels
 from annotate.projects import audit, members
 from annotate.projects.models import Member, Topic, User
@@ -19,9 +20,16 @@ _LONGEST_LABEL = 100
 def download(
     member: Member, release: Release, format: str, *, confirmed: bool = False
 ) -> ReleaseFile:
-    file = files.file_of(release, format)
+    file = _stored(release, format)
     blindness.reveal(member, files.logs_of(release), confirmed=confirmed)
     record_download(file, member.user)
+    return file
+
+
+def _stored(release: Release, format: str) -> ReleaseFile:
+    """Nobody loses their blindness to, or is recorded for, a download that cannot be had."""
+    file = files.file_of(release, format)
+    filing.require(file.path)
     return file
 
 
@@ -82,7 +90,7 @@ def membership_of(link: SharedLink, user_id: int | None) -> QuerySet[Member]:
 
 def download_by_link(link: SharedLink, format: str, user_id: int | None) -> ReleaseFile:
     """We cannot know who holds a link, but a member who is signed in is no longer blind."""
-    file = files.file_of(link.release, format)
+    file = _stored(link.release, format)
     member = membership_of(link, user_id).first()
     if member:
         blindness.require_not_on_trial(member, files.logs_of(link.release))

@@ -48,10 +48,13 @@ def no_other_server(advice: str = "") -> Iterator[None]:
         lock.release()
 
 
+def holds_sqlite_in_use() -> bool:
+    return (home() / SQLITE).exists() and not (home() / _MOVED).exists()
+
+
 def note_move_to_postgresql() -> None:
-    if (home() / SQLITE).exists():
-        text = f"{SQLITE} is out of date: a backup was restored from here into PostgreSQL.\n"
-        durable.replace(home() / _MOVED, io.BytesIO(text.encode()))
+    text = f"{SQLITE} is out of date: a backup was restored from here into PostgreSQL.\n"
+    durable.replace(home() / _MOVED, io.BytesIO(text.encode()))
 
 
 def refuse_abandoned_sqlite() -> None:

@@ -141,6 +141,9 @@ def test_the_sqlite_file_that_a_move_leaves_behind_is_not_used_by_mistake(place,
     with Postgres() as postgres:
         laptop.env["RASHOMON_DATABASE_URL"] = postgres.url()
         laptop.run("restore", tmp_path / "move.zip")
+    with Postgres() as scratch:
+        laptop.env["RASHOMON_DATABASE_URL"] = scratch.url()
+        assert "another installation" in laptop.attempt("restore", tmp_path / "move.zip").stderr
     del laptop.env["RASHOMON_DATABASE_URL"]
     refused = laptop.attempt("backup", tmp_path / "nightly.zip")
     assert refused.returncode == 1 and "has moved to PostgreSQL" in refused.stderr

@@ -36,7 +36,8 @@ def command(
     start()
     from annotate.jobs.inline import own_jobs
     from annotate.projects.queries import named_project
-    from annotate.releases import describing, files, freezing, queries
+    from annotate.releases import describing, files, freezing, queries, writing
+    from attribution.datasets import FORMATS
     from attribution.formats import clean_text
 
     study = named_project(project)
@@ -56,7 +57,9 @@ def command(
     assert facts.totals, "own_jobs returns only when the job is done"
     counts = {"unreviewed": facts.totals.unreviewed, "stale": facts.totals.stale}
     warnings = [f"Gold steps that are {state}: {n:,}." for state, n in counts.items() if n]
-    warnings += [f"It is not written as {each}." for each in files.missing_formats(release)]
+    for each in files.missing_formats(release):
+        why = writing.why_unavailable(FORMATS[each]) or ""
+        warnings.append(f"It is not written as {each}. {why}".strip())
     made = facts.about.study
     report_contents(facts.totals.logs, made.left_out, made.left_out_annotators, warnings)
     click.echo(files.checksums(release), nl=False)

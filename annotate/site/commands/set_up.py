@@ -10,6 +10,8 @@ def command() -> None:
     """Check the settings, and create or migrate the database."""
     start()
     from annotate.gold.merges import merge_model
+    from annotate.site.storage import check_bucket
 
     merge_model()
+    check_bucket()
     click.echo("The database is ready.")

@@ -151,7 +151,8 @@ def test_only_an_empty_installation_will_do_but_its_own_files_may_be_there(empti
     refused(emptied, "not empty: its stored file")
     default_storage.delete(name)
     default_storage.save(name, ContentFile(b'{"id'))  # as a restore that was killed leaves it
-    emptied.restore()
+    refused(emptied, "add --take-over-files")
+    emptied.restore(take_over=True)
     assert contents() == emptied.before
     refused(emptied, "not empty, and a restore replaces nothing")
 

@@ -1,7 +1,10 @@
 import pytest
+from django.core.files.storage import default_storage
 
 from annotate.labeling import trials
-from annotate.releases.models import SharedLink
+from annotate.labeling.models import Exposure
+from annotate.projects.models import Event
+from annotate.releases.models import ReleaseFile, SharedLink
 from tests.releasing import fetch, freeze, share
 
 
@@ -40,6 +43,15 @@ def test_an_annotator_who_uses_a_link_is_warned_and_then_no_longer_given_its_log
     assert "can never label" in example.dee.pages.get(link["url"]).text
     example.dee.pages.get(f"{link['url']}files/jsonl/")
     assert example.dee.call("POST", "next/").json()["log"] == "unread"
+
+
+def test_a_download_whose_file_is_missing_is_not_recorded_and_costs_nothing(example, link):
+    default_storage.delete(ReleaseFile.objects.get(format="csv").path)
+    before = Event.objects.count(), Exposure.objects.count()
+    assert example.dee.pages.get(f"{link['url']}files/csv/").status_code == 409
+    reply = example.admin.call("POST", "releases/v1/files/csv/")
+    assert reply.json()["code"] == "file_missing"
+    assert (Event.objects.count(), Exposure.objects.count()) == before
 
 
 def test_the_page_shows_a_new_link_once(example, link):
