@@ -81,6 +81,12 @@ class Person:
         url = f"/api/v1{path}" if path.startswith("/") else f"/api/v1/projects/study/{path}"
         return self.api.generic(method, url, json.dumps(body) if body else "", "application/json")
 
+    def counted(self, path):
+        """Totals, once the job that asking for them starts has run."""
+        self.call("GET", path)
+        run_jobs()
+        return self.call("GET", path)
+
     def claim(self):
         """The address of the annotation that they are given."""
         return f"/annotations/{self.call('POST', 'next/').json()['id']}/"

@@ -28,7 +28,7 @@ def label(api, step):
 
 def counted(api):
     agreement = api.get("projects/sample/agreement/").json()
-    return not agreement["stale"] and agreement
+    return not agreement.get("stale", True) and agreement  # the first count is answered with 202
 
 
 def test_a_first_start_makes_a_key_and_offers_a_link_until_there_is_an_admin(installation):

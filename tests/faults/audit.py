@@ -84,7 +84,7 @@ def _counts(crowd, site, expected):
     def agreement():
         site.hurry()
         found = study.get("agreement/")
-        return not found["stale"] and found
+        return not found.get("stale", True) and found  # the first count is answered with 202
 
     marked = Counter((log_of.get(id), step) for id, step in crowd.saves)
     recount = Counter(str(votes) for (log, _), votes in marked.items() if log in complete)

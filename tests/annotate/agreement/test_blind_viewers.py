@@ -2,7 +2,7 @@ import pytest
 
 from annotate.agreement import differences
 from annotate.projects.models import Role
-from tests.study import a_log, run_jobs
+from tests.study import a_log
 
 PAGE = "/projects/study/results/"
 
@@ -25,18 +25,12 @@ def pair(study, lead):
     return "pairs/{}/{}/".format(*names.values_list("pseudonym", flat=True))
 
 
-def counted(person, path):
-    person.call("GET", path)
-    run_jobs()
-    return person.call("GET", path)
-
-
 def seen(person):
     return sorted(person.member.exposures.values_list("log__name", flat=True))
 
 
 def test_pictures_of_a_few_logs_are_withheld_from_someone_who_could_label_one(study, lead):
-    found = counted(lead, "agreement/?min_steps=12").json()
+    found = lead.counted("agreement/?min_steps=12").json()
     assert [found[key] for key in ("logs", "categories", "agents", "positions")] == [
         1,
         None,
@@ -63,7 +57,7 @@ def test_a_copy_of_a_log_that_they_could_label_counts_too(study):
 
 @pytest.mark.parametrize("query", ["agent=Rare", "category=SECRET&min_steps=12"])
 def test_totals_of_one_agent_or_category_on_a_few_logs_are_withheld_too(lead, query):
-    assert counted(lead, f"agreement/?{query}").json()["code"] == "withheld"
+    assert lead.counted(f"agreement/?{query}").json()["code"] == "withheld"
     assert lead.call("GET", f"agreement/pictures/votes.csv?{query}").status_code == 403
     assert "Prevalence" not in lead.pages.get(f"{PAGE}?{query}").text
 

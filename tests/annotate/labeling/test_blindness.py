@@ -87,7 +87,7 @@ def test_a_complete_log_opens_freely_and_stays_closed_to_that_person(study, lead
 def test_totals_and_plain_logs_expose_nobody(study, lead):
     for page in ("", "results/", "logs/", f"logs/{study.log('one').pk}/"):
         assert lead.pages.get(f"/projects/study/{page}").status_code == 200
-    assert lead.call("GET", "agreement/").status_code == 200
+    assert lead.counted("agreement/").status_code == 200
     assert not lead.member.exposures.exists()
 
 

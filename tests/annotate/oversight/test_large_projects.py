@@ -33,17 +33,11 @@ def queued():
     return Job.objects.filter(state=JobState.QUEUED)
 
 
-def counted(person, path):
-    person.call("GET", path)
-    run_jobs()
-    return person.call("GET", path).json()
-
-
 def test_the_dashboard_is_dated_and_follows(study, add_logs, work, wait):
     add_logs(2)
     first = study.admin.call("GET", "dashboard/").json()
     assert not first["cached"]
-    assert counted(study.admin, "dashboard/") == first | {"cached": True}
+    assert study.admin.counted("dashboard/").json() == first | {"cached": True}
     date = f"As of {timezone.now().day} {timezone.now():%b %Y, %H:%M:%S} UTC"
     work(study.ann)
     wait(60)
@@ -63,8 +57,8 @@ def test_what_an_admin_changes_is_counted_without_waiting_for_the_clock(study, a
         lambda: study.set(annotators_per_log=2),
         lambda: study.join("latecomer", "annotator"),
     ):
-        assert not counted(study.admin, "dashboard/")["stale"]
-        assert not counted(study.admin, "annotators/")["results"][0]["stale"]
+        assert not study.admin.counted("dashboard/").json()["stale"]
+        assert not study.admin.counted("annotators/").json()["results"][0]["stale"]
         change()
         assert study.admin.call("GET", "dashboard/").json()["stale"]
         assert study.admin.call("GET", "annotators/").json()["results"][0]["stale"]
@@ -73,10 +67,10 @@ def test_what_an_admin_changes_is_counted_without_waiting_for_the_clock(study, a
 
 def test_a_count_that_fails_is_said_to(study, add_logs, wait, monkeypatch):
     add_logs(1)
-    counted(study.admin, "dashboard/")
+    study.admin.counted("dashboard/").json()
     wait(60)
     monkeypatch.setattr(dashboard, "pace_of", None)
-    assert counted(study.admin, "dashboard/")["error"]
+    assert study.admin.counted("dashboard/").json()["error"]
     page = study.admin.pages.get(f"{AT}dashboard/").text
     assert "could not be counted again" in page and " data-live" not in page
 
@@ -101,7 +95,7 @@ def test_nobody_gets_totals_that_were_counted_for_other_eyes(study, add_logs, wo
     second = study.join("second", "admin", screened=False)
 
     def ann(viewer):
-        both = viewer.call("GET", "annotators/").json(), counted(viewer, "annotators/")
+        both = viewer.call("GET", "annotators/").json(), viewer.counted("annotators/").json()
         found, later = (p for a in both for p in a["results"] if p["id"] == study.ann.member.pk)
         assert later == found | {"cached": True, "stale": False}
         return found["name"], found["trial_seconds"], found["marks_per_log"], found["cap"]
@@ -124,7 +118,7 @@ def test_agreement_is_counted_for_a_reader_and_away_from_the_consensus(example, 
     found = example.researcher.call("GET", "agreement/").json()
     assert (found["logs"], found["stale"]) == (1, True)
     assert registry.kind(queued().get().kind).queue is registry.Queue.BULK
-    found = counted(example.researcher, "agreement/")
+    found = example.researcher.counted("agreement/").json()
     assert (found["logs"], found["stale"]) == (2, False)
 
 
@@ -167,7 +161,7 @@ def test_who_is_left_out_is_said_as_of_the_figures(study, wait):
     def said(agreement):
         return agreement["alpha"]["value"] == 1, agreement["left_out_annotators"]
 
-    assert said(counted(study.researcher, "agreement/")) == (False, {})
+    assert said(study.researcher.counted("agreement/").json()) == (False, {})
     steering.leave_out(study.admin.member, study.cy.member, True, "Careless")
     assert said(study.researcher.call("GET", "agreement/").json()) == (False, {})
-    assert said(counted(study.researcher, "agreement/")) == (True, {"A06": 1})
+    assert said(study.researcher.counted("agreement/").json()) == (True, {"A06": 1})
