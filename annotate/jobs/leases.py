@@ -45,7 +45,9 @@ def kept(job: Job) -> Iterator[threading.Event]:
                 handlers.health_check_done = False
         connection.close()
 
-    threading.Thread(target=beat, name=f"heartbeat-{job.pk}", daemon=True).start()
+    # A claim made inside a transaction is hidden from the heartbeat, which would think it lost.
+    if not connection.in_atomic_block:
+        threading.Thread(target=beat, name=f"heartbeat-{job.pk}", daemon=True).start()
     token = _running.set(job)
     try:
         with connection.execute_wrapper(_fenced):

@@ -1,3 +1,4 @@
+import time
 from datetime import timedelta
 from functools import partial
 
@@ -5,7 +6,7 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
-from annotate.jobs import broker, registry, running, sweeper
+from annotate.jobs import broker, leases, registry, running, sweeper
 from annotate.jobs.inline import own_jobs
 from annotate.jobs.models import Job
 from annotate.jobs.services import enqueue
@@ -157,6 +158,13 @@ def test_a_worker_that_lost_its_lease_cannot_end_the_job(handle):
     handle(lambda progress: Job.objects.update(attempts=1, claims=2))
     running.run(enqueue("test").pk)
     assert Job.objects.get().state == "running"
+
+
+def test_a_job_that_outlasts_a_heartbeat_inside_a_transaction_is_not_given_up(handle, monkeypatch):
+    monkeypatch.setattr(leases, "_HEARTBEAT_SECONDS", 0.01)
+    handle(lambda progress: (time.sleep(0.5), progress(0.5)))
+    running.run(enqueue("test").pk)
+    assert Job.objects.get().state == "done"
 
 
 def test_a_stopping_worker_hands_a_long_job_back(handle, request):
