@@ -87,7 +87,7 @@ def _counts(crowd, site, expected):
         return not found.get("stale", True) and found  # the first count is answered with 202
 
     marked = Counter((log_of.get(id), step) for id, step in crowd.saves)
-    recount = Counter(str(votes) for (log, _), votes in marked.items() if log in complete)
+    recount = Counter(str(votes) for (log, _), votes in marked.items() if readers[log] >= 2)
     if (shown := +Counter(until(agreement, "agreement was counted")["votes"])) != recount:
         yield f"wrong count: the agreement has the votes {shown}, and not {recount}"
 

@@ -169,7 +169,7 @@ def test_files_move_into_a_bucket_and_out_of_it(keeper, settings, monkeypatch):
         keeper.restore()
         assert server.keys("kept") == list(before["files"])
         keeper.empty()
-        with pytest.raises(Refusal, match="another installation may be using it"):
+        with pytest.raises(Refusal, match="another installation may be using them"):
             keeper.restore()
         keeper.restore(take_over=True)
         keeper.path.unlink()
