@@ -28,6 +28,7 @@ class Crowd:
             self.study.post("members/", name=name, screened=True)
         self.saves, self.submitted = {}, set()
         self.setbacks, self.surprises = [], []
+        self.most_jobs = None  # if set, nobody starts a log while more jobs than this wait
         self._rounds = Counter()
         self._leaving, self._dismissed = threading.Event(), threading.Event()
         self._pool = ThreadPoolExecutor(len(ANNOTATORS))
@@ -62,6 +63,10 @@ class Crowd:
         own = 1 + 2 * ANNOTATORS.index(name)
         with self.site.client(name) as client:
             while not self._leaving.is_set():
+                if self.most_jobs and len(self.site.unfinished()) > self.most_jobs:
+                    if self._dismissed.wait(1):
+                        raise _Dismissed
+                    continue
                 id = self._send(client, "POST", f"projects/{self.study.slug}/next/")["id"]
                 # They agree on step 0 in the same words, so that no model has to merge it.
                 for step, reason in ((0, "A poor plan"), (own, f"{name} doubts it in {id}")):

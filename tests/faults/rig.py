@@ -168,9 +168,12 @@ class Site(ExitStack):
         free = "FOR UPDATE SKIP LOCKED" if self.postgres else ""
         self.sql(
             "UPDATE jobs_job SET due_at = ?, wake_at = ? WHERE id IN "
-            f"(SELECT id FROM jobs_job WHERE state = 'queued' AND ({which}) {free})",
+            "(SELECT id FROM jobs_job WHERE state = 'queued' AND due_at NOT BETWEEN ? AND ? "
+            f"AND ({which}) {free})",
             past,
             past,
+            self._past(5),
+            self._past(0),
             *kinds or [HOURLY],
         )
 
@@ -201,6 +204,6 @@ class Site(ExitStack):
 
         until(caught_up, "the jobs ended")
 
-    def _past(self):
-        past = datetime.now(UTC) - timedelta(seconds=1)
+    def _past(self, seconds=1):
+        past = datetime.now(UTC) - timedelta(seconds=seconds)
         return past if self.postgres else past.strftime("%Y-%m-%d %H:%M:%S.%f")

@@ -32,6 +32,7 @@ def doubling_worker(team):
 )
 def test_every_job_runs_again(crowd, places):
     site = crowd.site
+    crowd.most_jobs = 2  # or they would outrun a worker that does everything four times
     site.sql("TRUNCATE doubling, doubled")
     site.sql(
         "INSERT INTO doubling SELECT n, p FROM unnest(?::text[]) WITH ORDINALITY t(p, n)", places
