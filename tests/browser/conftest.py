@@ -10,12 +10,14 @@ from playwright.sync_api import Error, expect, sync_playwright
 from tests.installation import PASSWORD, Installation, wait_for
 
 expect.set_options(timeout=20_000)
+# The shell is the same engine with no window around it, and opens a profile far sooner.
+BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser"]
 
 
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        found = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+        found = next(filter(None, map(shutil.which, BROWSERS)), None)
         try:
             browser = playwright.chromium.launch(executable_path=found)
         except Error:
