@@ -26,6 +26,7 @@ def diagnosis(request: HttpRequest, member: Member, run_id: int, log_id: int) ->
     steps = reading.shown_steps(log, top or 0)
     context = {
         "run": run,
+        "by": run.name.replace(f" on {row.name}", "") if run.limited else run.name,
         "row": row,
         "found": found,
         "shown": display.shown(log, found),

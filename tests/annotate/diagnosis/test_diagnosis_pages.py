@@ -100,6 +100,7 @@ def test_one_press_runs_the_rules_on_that_log_alone(study):
     done = pages.get(onward).text
     assert "data-live" not in done and "Repeated decision" in done and "No model was called" in done
     run = study.project.runs.get()
+    assert run.name == "rules on one" and "<bdi>rules</bdi></a></span></h1>" in done
     assert [sample.log.name for sample in run.samples.all()] == ["one"]
     assert onward in pages.get(url).text
     assert onward in pages.get(f"/projects/study/compare/{study.log('one').pk}/").text
