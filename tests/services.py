@@ -91,6 +91,15 @@ class _Service:
         finally:
             self.start()
 
+    @contextmanager
+    def frozen(self):
+        """Connections are still accepted, and nothing is ever answered, if it is one process."""
+        self.process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.process.send_signal(signal.SIGCONT)
+
     def _prepare(self):
         pass
 
@@ -165,15 +174,6 @@ class Redis(_Service):
                 return client.ping()
         except redis.RedisError:
             return False
-
-    @contextmanager
-    def frozen(self):
-        """Connections are still accepted, and nothing is ever answered."""
-        self.process.send_signal(signal.SIGSTOP)
-        try:
-            yield
-        finally:
-            self.process.send_signal(signal.SIGCONT)
 
     def _command(self):
         secret = ["--requirepass", self.password] if self.password else []

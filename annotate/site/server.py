@@ -10,15 +10,14 @@ from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from django.urls import get_resolver
 from waitress.server import create_server
-from waitress.task import ThreadedTaskDispatcher
 
 from annotate.gold.merges import merge_model
 from annotate.jobs import heartbeats, workers
 from annotate.refusals import Refusal
-from annotate.site import health, log_lines, proxying
+from annotate.site import log_lines, proxying
 from annotate.site.home import no_other_server
+from annotate.site.threads import Threads
 
-_THREADS = 8
 _ANY_ADDRESS = ("0.0.0.0", "::")
 _FORM_OVERHEAD = 64 * 1024**2
 
@@ -56,22 +55,6 @@ def _answer_to(host: str) -> None:
         settings.ALLOWED_HOSTS.append("*")  # we cannot know the names that lead here
 
 
-class _Threads(ThreadedTaskDispatcher):
-    """Health checks have their own, since a frozen database soon holds up all the others."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.set_thread_count(_THREADS)
-        self.for_health = ThreadedTaskDispatcher()
-        self.for_health.set_thread_count(2)
-
-    def add_task(self, task: Any) -> None:
-        if task.requests and getattr(task.requests[0], "path", "") == health.PATH:
-            self.for_health.add_task(task)
-        else:
-            super().add_task(task)
-
-
 def _listen(host: str, port: int) -> Any:
     application = proxying.as_sent(get_wsgi_application())
     get_resolver().check()  # imports every view now, and not on the first request
@@ -80,7 +63,7 @@ def _listen(host: str, port: int) -> Any:
             application,
             host=host,
             port=port,
-            _dispatcher=_Threads(),
+            _dispatcher=Threads(),
             connection_limit=1000,
             asyncore_use_poll=True,
             clear_untrusted_proxy_headers=False,  # `proxying` does
