@@ -29,7 +29,8 @@ def end_the_leases(installation):
 
 @pytest.mark.parametrize("provider", ["openai", "anthropic"])
 def test_a_run_survives_a_kill_and_pays_again_only_for_the_calls_under_way(installation, provider):
-    with_logs(installation, 4)
+    # Seven replies finish two logs at most, which leaves one for each thread to stall on.
+    with_logs(installation, 5)
     with ScriptedModel() as model:
         model.queue(*[blaming(2)] * 7, Stall(), Stall(), Stall())
         model.default = blaming(2)
@@ -51,9 +52,9 @@ def test_a_run_survives_a_kill_and_pays_again_only_for_the_calls_under_way(insta
             path = f"projects/study/runs/{run['run']}/calls/"
             wait_for(lambda: api.get(path).json()["state"] != "working")
             found = api.get(path).json()
-    assert (found["state"], found["done"], found["failed"]) == ("ready", 4, {})
-    assert (found["spent"]["calls"], found["spent"]["lost_calls"]) == (12, 3)
-    assert len(model.requests) == 15
+    assert (found["state"], found["done"], found["failed"]) == ("ready", 5, {})
+    assert (found["spent"]["calls"], found["spent"]["lost_calls"]) == (15, 3)
+    assert len(model.requests) == 18
 
 
 def test_a_worker_that_starts_late_joins_a_run_with_all_its_threads(installation):
