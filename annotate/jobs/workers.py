@@ -10,9 +10,11 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
+from celery.concurrency.thread import TaskPool
 from django.conf import settings
 from django.db import Error, close_old_connections, connection
 from django.utils import timezone
+from kombu.transport.redis import QoS
 
 from annotate.jobs import broker, housekeeping, running, sweeper
 from annotate.jobs.locking import free_of
@@ -64,13 +66,26 @@ def _stop() -> None:
         os._exit(0)
 
 
+class _Pool(TaskPool):
+    """Consumers go on receiving while the process ends, since stopping one takes seconds."""
+
+    def on_apply(self, *arguments: Any, **options: Any) -> Any:
+        try:
+            return super().on_apply(*arguments, **options)
+        except RuntimeError:  # Python has closed the pool; the sweeper sends the message again
+            if not running.stopping.is_set():
+                raise
+            return None
+
+
 def _controller(queue: Queue) -> Any:
+    QoS.restore_at_shutdown = False  # it would race with the consumer; the sweeper does its job
     app: Any = broker.make_app(socket_timeout=10)
     app.set_default()  # where pool threads look their task up
     return app.WorkController(
         hostname=f"{queue}@{socket.gethostname()}",
         queues=[queue.value],
-        pool_cls="threads",
+        pool_cls=_Pool,
         concurrency=_THREADS[queue],
         use_eventloop=False,
         without_gossip=True,
