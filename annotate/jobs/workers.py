@@ -14,7 +14,6 @@ from celery.concurrency.thread import TaskPool
 from django.conf import settings
 from django.db import Error, close_old_connections, connection
 from django.utils import timezone
-from kombu.transport.redis import QoS
 
 from annotate.jobs import broker, housekeeping, running, sweeper
 from annotate.jobs.locking import free_of
@@ -79,7 +78,10 @@ class _Pool(TaskPool):
 
 
 def _controller(queue: Queue) -> Any:
-    QoS.restore_at_shutdown = False  # it would race with the consumer; the sweeper does its job
+    if settings.REDIS_URL:
+        from kombu.transport.redis import QoS  # slow to load
+
+        QoS.restore_at_shutdown = False  # it would race with the consumer; the sweeper does its job
     app: Any = broker.make_app(socket_timeout=10)
     app.set_default()  # where pool threads look their task up
     return app.WorkController(

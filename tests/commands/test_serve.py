@@ -147,3 +147,15 @@ def test_the_wheel_serves_the_demo_outside_the_checkout_and_apart_from_real_data
             home = visitor.post("/accounts/visit/", data=form, follow_redirects=True)
             assert "Start labelling" in home.text
         assert "There is no project" in installation.attempt("agreement", "sample-study").stderr
+
+
+def test_the_redis_client_is_not_loaded_without_redis(installation):
+    installation.run("import", "sample", FIXTURES / "logs.jsonl")
+    program = (
+        "import sys; from annotate.site.startup import configure; configure()\n"
+        "import annotate.site.server, annotate.site.urls; from annotate.jobs import workers\n"
+        "with workers.started(): print('redis' in sys.modules)"
+    )
+    env = {name: value for name, value in installation.env.items() if name != "RASHOMON_REDIS_URL"}
+    said = subprocess.check_output([sys.executable, "-c", program], env=env, text=True)
+    assert said == "False\n"
